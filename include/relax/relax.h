@@ -1,0 +1,206 @@
+/* Edges and label maps from video frames, without GStreamer.
+ *
+ * An engine follows one stream and belongs to one thread at a time. Engines are independent of
+ * each other. No function aborts or prints. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifndef RELAX_API
+#define RELAX_API __attribute__ ((visibility ("default")))
+#endif
+
+#define RELAX_MAX_SIZE 16384 /* pixels, either way */
+#define RELAX_MAX_PLANES 3
+#define RELAX_MAX_THREADS 64
+#define RELAX_MAX_ITERATIONS 50
+#define RELAX_MIN_CLASSES 2
+#define RELAX_MAX_CLASSES 32
+#define RELAX_MIN_P_E 0.0001
+#define RELAX_MAX_P_E 0.45
+#define RELAX_MAX_SAMPLE 65535.0 /* bounds sigma and grey means */
+
+typedef enum {
+  RELAX_OK,
+  RELAX_ERROR_ARGUMENT, /* a null pointer, a value out of range, a stride shorter than a row */
+  RELAX_ERROR_TOO_LARGE,
+  RELAX_ERROR_MEMORY,
+} RelaxStatus;
+
+typedef enum {
+  RELAX_KIND_EDGES,
+  RELAX_KIND_SEGMENTS,
+} RelaxKind;
+
+/* Named and laid out as in GStreamer. */
+typedef enum {
+  RELAX_FORMAT_GRAY8,
+  RELAX_FORMAT_GRAY16_LE,
+  RELAX_FORMAT_GRAY16_BE,
+  RELAX_FORMAT_I420,
+  RELAX_FORMAT_YV12,
+  RELAX_FORMAT_NV12,
+  RELAX_FORMAT_NV21,
+  RELAX_FORMAT_NV16,
+  RELAX_FORMAT_Y42B,
+  RELAX_FORMAT_Y444,
+  RELAX_FORMAT_YUY2,
+  RELAX_FORMAT_UYVY,
+  RELAX_FORMAT_YVYU,
+  RELAX_FORMAT_P010_10LE,
+  RELAX_FORMAT_I420_10LE,
+  RELAX_FORMAT_RGB,
+  RELAX_FORMAT_BGR,
+  RELAX_FORMAT_RGBX,
+  RELAX_FORMAT_BGRX,
+  RELAX_FORMAT_XRGB,
+  RELAX_FORMAT_XBGR,
+  RELAX_FORMAT_RGBA,
+  RELAX_FORMAT_BGRA,
+  RELAX_FORMAT_ARGB,
+  RELAX_FORMAT_ABGR,
+  RELAX_FORMAT_COUNT,
+} RelaxFormat;
+
+typedef enum {
+  RELAX_RANGE_DEFAULT, /* limited for YUV, full for RGB and grey */
+  RELAX_RANGE_FULL,
+  RELAX_RANGE_LIMITED,
+} RelaxRange;
+
+/* What YUV input was encoded with; for RGB input, the weights that make its luma. */
+typedef enum {
+  RELAX_MATRIX_DEFAULT, /* BT.709 above 576 rows, otherwise BT.601 */
+  RELAX_MATRIX_BT601,
+  RELAX_MATRIX_BT709,
+  RELAX_MATRIX_BT2020,
+} RelaxMatrix;
+
+/* Describes the caller's memory. Zero is the default for every field after the strides. */
+typedef struct {
+  RelaxFormat format;
+  int width;
+  int height;
+  void *data[RELAX_MAX_PLANES];       /* any alignment */
+  ptrdiff_t stride[RELAX_MAX_PLANES]; /* bytes from one row to the next; may be negative */
+  RelaxRange range;
+  RelaxMatrix matrix;
+  bool interlaced; /* the rows hold two fields; the top one is analysed */
+} RelaxImage;
+
+typedef enum {
+  RELAX_EVIDENCE_MULTISCALE,
+  RELAX_EVIDENCE_DIFFERENCES,
+} RelaxEvidence;
+
+typedef enum {
+  RELAX_UPDATE_DENG_IYENGAR,
+  RELAX_UPDATE_KITTLER_HANCOCK,
+  RELAX_UPDATE_KITTLER_HANCOCK_EXTENDED,
+} RelaxUpdate;
+
+/* The direction of travel along an edge, with the brighter side on the right. */
+typedef enum {
+  RELAX_EDGE_NONE,
+  RELAX_EDGE_RIGHT,
+  RELAX_EDGE_UP,
+  RELAX_EDGE_LEFT,
+  RELAX_EDGE_DOWN,
+  RELAX_EDGE_LABELS,
+} RelaxEdgeLabel;
+
+typedef struct {
+  bool is_color;
+  double grey;    /* in the input's own sample values */
+  uint32_t color; /* 0xRRGGBB, full range */
+} RelaxMean;
+
+/* Start from relax_settings_init(). The fields mean what the elements' properties do. */
+typedef struct {
+  double p_e;
+  int iterations;
+  double sigma; /* in the input's own sample values; 0 estimates it */
+  bool warm_start;
+  int n_threads; /* 0 chooses */
+  bool color;
+
+  /* Edges only. */
+  double sensitivity; /* 0 to 1 */
+  RelaxEvidence evidence;
+  RelaxUpdate update;
+  uint32_t overlay_color; /* 0xAARRGGBB */
+
+  /* Segments only. */
+  int classes;
+  int n_means; /* 0 learns the classes; otherwise it stands in for `classes` */
+  RelaxMean means[RELAX_MAX_CLASSES];
+} RelaxSettings;
+
+typedef enum {
+  /* Maps, written to a GRAY8 image. */
+  RELAX_OUTPUT_LABELS,      /* both kinds: a RelaxEdgeLabel or a class id */
+  RELAX_OUTPUT_EDGES,       /* edges: 255 or 0 */
+  RELAX_OUTPUT_PROBABILITY, /* edges */
+  RELAX_OUTPUT_CONFIDENCE,  /* segments */
+  /* Pictures, written to an image of the input's format, which may be the input itself. */
+  RELAX_OUTPUT_OVERLAY, /* both kinds */
+  RELAX_OUTPUT_MASK,    /* edges */
+  RELAX_OUTPUT_MEAN,    /* segments */
+} RelaxOutput;
+
+typedef struct {
+  RelaxOutput output;
+  RelaxImage image; /* of the input's size */
+} RelaxTarget;
+
+typedef struct {
+  double mean; /* of intensity, in the input's own sample values */
+  double sigma;
+  double area;    /* share of the frame; 0 for a dormant class */
+  uint32_t color; /* the mean as 0xRRGGBB */
+} RelaxClass;
+
+typedef struct {
+  double sigma;   /* the noise, given or estimated, in the input's own sample values */
+  int iterations; /* the most rounds that any part of the frame took */
+  double updates; /* relaxation or message updates for each pixel of the frame */
+  double edge_fraction;
+  int n_classes;
+  RelaxClass classes[RELAX_MAX_CLASSES];
+} RelaxStats;
+
+typedef struct RelaxEngine RelaxEngine;
+
+RELAX_API void relax_settings_init (RelaxSettings *settings, RelaxKind kind);
+
+/* Returns NULL for an unknown kind, or without memory. */
+RELAX_API RelaxEngine *relax_engine_new (RelaxKind kind);
+
+RELAX_API void relax_engine_free (RelaxEngine *engine);
+
+/* Takes effect on the next frame, and costs nothing if the settings are the same as before.
+ * On an error the old settings stay. */
+RELAX_API RelaxStatus relax_engine_configure (RelaxEngine *engine, const RelaxSettings *settings);
+
+/* Analyses the stream's next frame and writes each target. A change of size, format or range
+ * starts a new stream. `stats` may be NULL. On an error nothing is written. */
+RELAX_API RelaxStatus relax_engine_process (RelaxEngine *engine, const RelaxImage *input,
+    const RelaxTarget *targets, int n_targets, RelaxStats *stats);
+
+/* Forgets earlier frames: what follows equals a new engine's output. */
+RELAX_API void relax_engine_reset (RelaxEngine *engine);
+
+/* The colour that shows a label, as 0xAARRGGBB. */
+RELAX_API uint32_t relax_label_color (RelaxKind kind, int label);
+
+RELAX_API const char *relax_status_message (RelaxStatus status);
+
+#ifdef __cplusplus
+}
+#endif

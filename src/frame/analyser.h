@@ -1,0 +1,38 @@
+/* The life cycle that the edge detector and the segmenter share. */
+#pragma once
+
+#include "frame/frame.h"
+
+/* A class's mean in working units; neutral chroma without colour. */
+typedef struct {
+  float plane[MAX_PLANES];
+} Shade;
+
+typedef struct {
+  const Frame *frame;
+  const RelaxSettings *settings;
+  /* Drop all that was learned: the stream is new, the warm start is off, or a setting that shapes
+   * the result has changed. Every tile is due. A frame can be fresh without this. */
+  bool restart;
+  /* A target shows probability or confidence. Every tile is due on the frame that this turns on. */
+  bool wants_certainty;
+} Request;
+
+typedef struct {
+  /* Allocates all that any frame of this geometry needs; the caller checks the arena. Called again
+   * when `evidence`, `update`, `iterations`, `classes` or `n_means` changes. */
+  void *(*create) (Arena *arena, const Frame *frame, const RelaxSettings *settings);
+
+  /* Fills in every statistic but sigma. */
+  void (*analyse) (void *state, const Request *request, RelaxStats *stats);
+
+  /* Row y of a map: in `spare` or in the analyser's own memory, padded to ROW_ALIGN either way.
+   * Called from several threads at once. */
+  const uint8_t *(*map_row) (const void *state, RelaxOutput map, int y, uint8_t *spare);
+
+  /* RELAX_MAX_CLASSES means, indexed by label. NULL for an analyser without classes. */
+  const Shade *(*shades) (const void *state);
+} Analyser;
+
+extern const Analyser rlx_edge_analyser;
+extern const Analyser rlx_segment_analyser;

@@ -1,0 +1,22 @@
+/* The noise of one plane, at the scales where it is used. */
+#pragma once
+
+#define NOISE_SCALES 3 /* blocks of 1, 2 and 4 samples a side */
+
+/* All in working units, and never zero. */
+typedef struct {
+  /* The sigma of the white noise that would differ as much from block to block. Equal for white
+   * noise; rising with the scale for the correlated noise of cameras and codecs. */
+  float white[NOISE_SCALES];
+  /* The share of the variance that changes from frame to frame, and so averages away. */
+  float temporal_share;
+} Noise;
+
+/* The standard deviation of one sample. */
+float rlx_noise_sigma (const Noise *noise);
+
+/* The white noise that is as harmful to a mean over blocks of `side` samples. */
+float rlx_noise_white (const Noise *noise, float side);
+
+/* What is left of the noise's standard deviation in a mean of `age` frames, from 0 to 1. */
+float rlx_noise_left (const Noise *noise, int age);

@@ -1,0 +1,48 @@
+public_include = include_directories('../include')
+engine_include = include_directories('.', '../include')
+engine_deps = [dependency('orc-0.4'), dependency('threads'), cc.find_library('m')]
+
+# Each folder adds to these. Kernels are compiled once for every instruction set.
+engine_sources = files('simd/isa.c')
+kernel_sources = []
+subdir('frame')
+subdir('pixels')
+subdir('edge')
+subdir('segment')
+
+isa_flags = {'baseline': []}
+if host_machine.cpu_family() == 'x86_64'
+  avx2_flags = ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']
+  isa_flags += {
+    'avx2': avx2_flags,
+    'avx512': avx2_flags + ['-mavx512bw', '-mavx512dq', '-mavx512vl', '-mavx512vbmi', '-mavx512vbmi2'],
+  }
+endif
+
+kernel_libs = []
+foreach isa, flags : isa_flags
+  kernel_libs += static_library('relax-' + isa, kernel_sources,
+    c_args: flags + ['-DISA_SUFFIX=' + isa],
+    include_directories: engine_include,
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+  )
+endforeach
+
+engine_lib = static_library('relax-engine', engine_sources,
+  include_directories: engine_include,
+  dependencies: engine_deps,
+  link_whole: kernel_libs,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+
+# The public API, linked statically.
+engine_dep = declare_dependency(
+  link_with: engine_lib,
+  include_directories: public_include,
+  dependencies: engine_deps,
+)
+
+# The same with the private headers, for tests.
+engine_internals_dep = declare_dependency(dependencies: engine_dep, include_directories: engine_include)
