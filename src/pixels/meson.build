@@ -1,0 +1,10 @@
+orcc = [find_program('orcc'), '--init-function', 'rlx_orc_init', '-o', '@OUTPUT@']
+engine_sources += [
+  custom_target(input: 'intensity.orc', output: 'intensity_orc.c',
+    command: orcc + ['--implementation', '--include', 'pixels/intensity_orc.h', '@INPUT@']),
+  custom_target(input: 'intensity.orc', output: 'intensity_orc.h',
+    command: orcc + ['--header', '@INPUT@']),
+]
+
+engine_sources += files('color.c', 'format.c', 'painter.c', 'palette.c', 'reader.c', 'source.c')
+kernel_sources += files('paint_kernels.c', 'read_kernels.c')

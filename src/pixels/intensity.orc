@@ -1,0 +1,62 @@
+# Samples to working units. Each function moves the sample to the top of a 16-bit word, so that
+# one high multiplication applies a fractional gain.
+
+.function rlx_orc_luma_from_bytes
+.dest 2 luma orc_int16
+.source 1 samples
+.param 2 gain
+.param 2 offset
+.temp 2 word
+
+convubw word, samples
+shlw word, word, 8
+mulhuw word, word, gain
+addw luma, word, offset
+
+
+# For samples that share their word with chroma or with unused bits.
+.function rlx_orc_luma_from_words
+.dest 2 luma orc_int16
+.source 2 samples
+.param 2 shift
+.param 2 mask
+.param 2 gain
+.param 2 offset
+.temp 2 word
+
+shlw word, samples, shift
+andw word, word, mask
+mulhuw word, word, gain
+addw luma, word, offset
+
+
+# Spreads the codes from `first` to `first` + `span`, and clamps the rest.
+.function rlx_orc_luma_from_window
+.dest 2 luma orc_int16
+.source 2 samples
+.param 2 first
+.param 2 span
+.param 2 shift
+.param 2 gain
+.param 2 offset
+.temp 2 word
+
+subusw word, samples, first
+minuw word, word, span
+shlw word, word, shift
+mulhuw word, word, gain
+addw luma, word, offset
+
+
+.function rlx_orc_swap_bytes
+.dest 2 swapped
+.source 2 samples
+
+swapw swapped, samples
+
+
+.function rlx_orc_average
+.dest 2 mean orc_int16
+.source 2 other orc_int16
+
+avguw mean, mean, other
