@@ -3,7 +3,7 @@ engine_include = include_directories('.', '../include')
 engine_deps = [dependency('orc-0.4'), dependency('threads'), cc.find_library('m')]
 
 # Each folder adds to these. Kernels are compiled once for every instruction set.
-engine_sources = files('simd/isa.c')
+engine_sources = files('engine.c', 'output.c', 'settings.c', 'simd/isa.c')
 kernel_sources = []
 subdir('frame')
 subdir('pixels')

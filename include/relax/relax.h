@@ -188,8 +188,8 @@ RELAX_API void relax_engine_free (RelaxEngine *engine);
  * On an error the old settings stay. */
 RELAX_API RelaxStatus relax_engine_configure (RelaxEngine *engine, const RelaxSettings *settings);
 
-/* Analyses the stream's next frame and writes each target. A change of size, format or range
- * starts a new stream. `stats` may be NULL. On an error nothing is written. */
+/* Analyses the stream's next frame and writes each target in turn. A change of size, format or
+ * range starts a new stream. `stats` may be NULL. On an error nothing is written. */
 RELAX_API RelaxStatus relax_engine_process (RelaxEngine *engine, const RelaxImage *input,
     const RelaxTarget *targets, int n_targets, RelaxStats *stats);
 

@@ -12,7 +12,7 @@ typedef struct {
   const Frame *frame;
   const RelaxSettings *settings;
   /* Drop all that was learned: the stream is new, the warm start is off, or a setting that shapes
-   * the result has changed. Every tile is due. A frame can be fresh without this. */
+   * the result has changed. Every tile is due. */
   bool restart;
   /* A target shows probability or confidence. Every tile is due on the frame that this turns on. */
   bool wants_certainty;

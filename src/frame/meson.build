@@ -1,1 +1,2 @@
-engine_sources += files('arena.c', 'plane.c')
+engine_sources += files('arena.c', 'averager.c', 'frame.c', 'noise.c', 'patches.c', 'plane.c', 'survey.c', 'team.c')
+kernel_sources += files('frame_kernels.c')

@@ -1,0 +1,34 @@
+#include "frame/noise.h"
+
+#include <math.h>
+
+#include "frame/plane.h"
+
+float
+rlx_noise_sigma (const Noise *noise)
+{
+  const float *white = noise->white;
+
+  /* Each scale of the Haar transform holds 3/4 of the coefficients that the finer ones leave. */
+  return sqrtf ((12 * white[0] * white[0] + 3 * white[1] * white[1] + white[2] * white[2]) / 16);
+}
+
+float
+rlx_noise_white (const Noise *noise, float side)
+{
+  const float *white = noise->white;
+  const float octave = log2f (fmaxf (side, 1));
+
+  if (octave < 1)
+    return white[0] * powf (white[1] / white[0], octave);
+  if (octave < 2)
+    return white[1] * powf (white[2] / white[1], octave - 1);
+  /* Grain is a pixel or two across, so the rise levels off: each octave adds half the last. */
+  return white[2] * powf (fmaxf (white[2] / white[1], 1), 0.8f * (1 - exp2f (2 - octave)));
+}
+
+float
+rlx_noise_left (const Noise *noise, int age)
+{
+  return sqrtf (1 - noise->temporal_share * (1 - 1 / (float) age));
+}
