@@ -6,6 +6,7 @@
 #include "frame/plane.h"
 
 #define MAX_GROUP_BYTES 4
+#define WORD_BITS 16
 
 typedef enum {
   FAMILY_GREY,
@@ -60,4 +61,24 @@ static inline uint8_t *
 image_row (const RelaxImage *image, int plane, int y)
 {
   return (uint8_t *) image->data[plane] + y * image->stride[plane];
+}
+
+/* One sample, for surveys too sparse for vectors. */
+static inline int
+format_sample (const Format *format, const uint8_t *row, int component, ptrdiff_t x)
+{
+  const uint8_t *at =
+      row + format->component[component].offset + x * format->component[component].step;
+
+  if (format->depth == 8)
+    return at[0];
+  return (at[format->big_endian] | at[!format->big_endian] << 8) >> format->low_bits &
+         ((1 << format->depth) - 1);
+}
+
+/* The nearest row at or above y that is analysed. */
+static inline int
+image_field_row (const RelaxImage *image, int y)
+{
+  return image->interlaced ? y - y % 2 : y;
 }

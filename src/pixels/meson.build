@@ -6,5 +6,15 @@ engine_sources += [
     command: orcc + ['--header', '@INPUT@']),
 ]
 
-engine_sources += files('color.c', 'format.c', 'painter.c', 'palette.c', 'reader.c', 'source.c')
+engine_sources += files(
+  'bars.c',
+  'color.c',
+  'extent.c',
+  'format.c',
+  'painter.c',
+  'palette.c',
+  'reader.c',
+  'source.c',
+  'window.c',
+)
 kernel_sources += files('paint_kernels.c', 'read_kernels.c')

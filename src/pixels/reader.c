@@ -8,8 +8,6 @@
 #include "pixels/color.h"
 #include "pixels/intensity_orc.h"
 
-#define WORD_BITS 16
-
 static void
 compile_orc (void)
 {

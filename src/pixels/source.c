@@ -1,11 +1,15 @@
 #include "pixels/source.h"
 
+#include "pixels/bars.h"
 #include "pixels/color.h"
 #include "pixels/reader.h"
+#include "pixels/window.h"
 
 struct Source {
   Isa isa;
   Reader reader;
+  Window window;
+  Bars bars;
   Plane spare, lower; /* a row of each for every worker */
 };
 
@@ -25,14 +29,17 @@ rlx_source_new (Arena *arena, int width, int workers, Isa isa)
 void
 rlx_source_forget (Source *source)
 {
-  (void) source;
+  source->window = (Window){ 0 };
+  source->bars = (Bars){ 0 };
 }
 
 void
 rlx_source_open (Source *source, const RelaxImage *image, Levels *levels, Rect *picture)
 {
   *levels = rlx_nominal_levels (image);
-  *picture = (Rect){ 0, 0, image->width, image->height };
+  if (rlx_format (image->format)->depth == WORD_BITS)
+    rlx_window_follow (&source->window, image, plane_row (&source->spare, 0), levels);
+  *picture = rlx_bars_follow (&source->bars, image, levels);
   rlx_reader_init (&source->reader, image, levels, source->isa);
 }
 
