@@ -102,15 +102,14 @@ read_word_luma (const Reader *reader, const uint8_t *row, int count, int16_t *lu
   const Format *format = reader->format;
   const CodeWindow *window = &reader->window;
   const WordScale scale = reader->luma;
-  /* ORC wants its words aligned. */
-  const uint16_t *words =
-      (uintptr_t) row % 2 ? memcpy (luma, row, count * sizeof *words) : (const void *) row;
+  const void *words = row;
 
+  /* ORC wants its words aligned, and a source apart from the destination. */
+  if ((uintptr_t) row % sizeof *spare)
+    words = memcpy (format->big_endian ? (void *) luma : spare, row, count * sizeof *spare);
   if (format->big_endian) {
     rlx_orc_swap_bytes (spare, words, count);
     words = spare;
-  } else if ((uintptr_t) row % 2) {
-    words = memcpy (spare, words, count * sizeof *words);
   }
 
   if (format->depth == WORD_BITS) {

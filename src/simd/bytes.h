@@ -90,6 +90,9 @@ lookup_u8 (const uint8_t table[LOOKUP_ENTRIES], VecU8 index)
   uint8_t lanes[LANES_8];
 
   store_u8 (lanes, index % LOOKUP_ENTRIES);
+  /* SSE2 has no byte shuffle, but most of a label map lies inside one region. */
+  if (mask_bits_8 (index != lanes[0]) == 0)
+    return splat_u8 (table[lanes[0]]);
 #define LANE_LOOKED_UP(i) table[lanes[i]]
   return (VecU8){ EACH_LANE_8 (LANE_LOOKED_UP) };
 #else

@@ -53,7 +53,8 @@ map_plane (Canvas *canvas, int index, GRand *rand)
 {
   CanvasPlane *plane = &canvas->planes[index];
   const gsize page = (gsize) sysconf (_SC_PAGESIZE);
-  const gssize stride = plane->row_bytes + MAX (0, g_rand_int_range (rand, -8, MAX_PADDING));
+  const gboolean padded = g_rand_int_range (rand, 0, 4) > 0;
+  const gssize stride = plane->row_bytes + padded * g_rand_int_range (rand, 1, MAX_PADDING);
   const gsize last_row = (gsize) (plane->rows - 1) * stride, used = last_row + plane->row_bytes;
   const gsize inner = (used + page - 1) / page * page;
   const gboolean upside_down = g_rand_int_range (rand, 0, 4) == 0;

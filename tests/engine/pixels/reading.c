@@ -68,8 +68,8 @@ static void
 check_luma (const Canvas *canvas, const Source *source, const Levels *levels, GRand *rand)
 {
   g_autofree int16_t *luma = g_new (int16_t, canvas->image.width + 1);
-  /* A window stops at a whole code. */
-  const double tolerance = TOLERANCE + (canvas->format->depth == 16 ? levels->gain : 0);
+  /* A window stops at a whole code, short enough of the top for its own rounding. */
+  const double tolerance = TOLERANCE + (canvas->format->depth == 16 ? TOLERANCE + levels->gain : 0);
 
   for (int y = 0, first, count; y < canvas->image.height; y++) {
     choose_run (canvas->image.width, y, rand, &first, &count);
@@ -93,11 +93,8 @@ check_chroma (const Canvas *canvas, const Source *source, GRand *rand)
     cb[count] = cr[count] = UNTOUCHED;
     rlx_source_read_chroma (source, y % 2, first, y, count, cb, cr);
     for (int i = 0; i < count; i++) {
-      /* Only limited-range RGB beyond black and white can leave the working range. */
-      g_assert_cmpfloat_with_epsilon (
-          cb[i], MAX (0, expected_chroma (canvas, 1, first + i, y)), TOLERANCE);
-      g_assert_cmpfloat_with_epsilon (
-          cr[i], MAX (0, expected_chroma (canvas, 2, first + i, y)), TOLERANCE);
+      g_assert_cmpfloat_with_epsilon (cb[i], expected_chroma (canvas, 1, first + i, y), TOLERANCE);
+      g_assert_cmpfloat_with_epsilon (cr[i], expected_chroma (canvas, 2, first + i, y), TOLERANCE);
     }
     g_assert_cmpint (cb[count], ==, UNTOUCHED);
     g_assert_cmpint (cr[count], ==, UNTOUCHED);
