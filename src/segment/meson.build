@@ -1,0 +1,11 @@
+engine_sources += files(
+  'classes.c',
+  'cluster.c',
+  'histogram.c',
+  'identity.c',
+  'labeller.c',
+  'likelihood.c',
+  'sampler.c',
+  'segmenter.c',
+)
+kernel_sources += files('belief_kernels.c', 'cluster_kernels.c', 'evidence_kernels.c')

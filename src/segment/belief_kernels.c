@@ -1,0 +1,190 @@
+#include "segment/belief_kernels.h"
+
+#include "segment/field.h"
+#include "simd/bytes.h"
+#include "simd/lanes.h"
+
+/* The evidence and what the four neighbours sent, which is also left in `heard`. */
+VECTOR_INLINE VecU8
+belief_in (const LabelFields *label, int at, int phase, bool listens, VecU8 heard[DIRECTIONS])
+{
+  const int x = phase % 2, y = phase / 2;
+  const VecU8 silence = { 0 };
+
+  heard[TO_LEFT] = listens ? load_near (&label->sent[TO_RIGHT], at, x - 1, y) : silence;
+  heard[TO_RIGHT] = listens ? load_near (&label->sent[TO_LEFT], at, x + 1, y) : silence;
+  heard[TO_ABOVE] = listens ? load_near (&label->sent[TO_BELOW], at, x, y - 1) : silence;
+  heard[TO_BELOW] = listens ? load_near (&label->sent[TO_ABOVE], at, x, y + 1) : silence;
+  return load_u8 (&label->evidence.phase[phase][at]) + heard[0] + heard[1] + heard[2] + heard[3];
+}
+
+/* Under a Potts prior a message depends only on how far a label trails the best, so the work is
+ * linear in the labels. Returns the lanes whose provisional label changed. */
+VECTOR_INLINE VecU8
+send (Window *window, const uint8_t *ids, int n_ids, int at, int phase, bool listens)
+{
+  VecU8 opinions[RELAX_MAX_CLASSES][DIRECTIONS], floors[DIRECTIONS] = { { 0 } };
+  VecU8 top = { 0 }, best = { 0 }, changed;
+
+  UNROLLED
+  for (int i = 0; i < n_ids; i++) {
+    VecU8 heard[DIRECTIONS];
+    const VecU8 belief = belief_in (&window->labels[ids[i]], at, phase, listens, heard);
+
+    best = keep_unless_greater_u8 (best, splat_u8 (ids[i]), belief, top);
+    top = max_u8 (top, belief);
+    UNROLLED
+    for (int to = 0; to < DIRECTIONS; to++) {
+      opinions[i][to] = belief - heard[to];
+      floors[to] = max_u8 (floors[to], opinions[i][to]);
+    }
+  }
+  UNROLLED
+  for (int to = 0; to < DIRECTIONS; to++)
+    floors[to] -= SUPPORT_REACH;
+  UNROLLED
+  for (int i = 0; i < n_ids; i++) {
+    LabelFields *label = &window->labels[ids[i]];
+
+    UNROLLED
+    for (int to = 0; to < DIRECTIONS; to++) {
+      const VecU8 above = sub_saturated_u8 (opinions[i][to], floors[to]);
+
+      store_u8 (&label->sent[to].phase[phase][at], average_u8 (above, average_u8 (above, (VecU8){ 0 })));
+    }
+  }
+  changed = best ^ load_u8 (&window->best.phase[phase][at]);
+  store_u8 (&window->best.phase[phase][at], best);
+  return changed;
+}
+
+VECTOR_INLINE bool
+send_run (Window *window, int run, int n_ids, int colour, bool listens)
+{
+  LabelSet live = window->live[run];
+  uint8_t ids[RELAX_MAX_CLASSES];
+  VecU8 changed = { 0 };
+
+  UNROLLED
+  for (int i = 0; i < n_ids; i++, live &= live - 1)
+    ids[i] = (uint8_t) first_of (live);
+  for (int at = run_start (run); at < run_start (run + 1); at += LANES_8) {
+    changed |= send (window, ids, n_ids, at, colour, listens);
+    changed |= send (window, ids, n_ids, at, PHASES - 1 - colour, listens);
+  }
+  return any_i8 (changed != 0);
+}
+
+VECTOR_INLINE RunSet
+sweep (Window *window, RunSet runs, int colour, bool listens)
+{
+  RunSet changed = 0;
+
+  FOR_EACH (run, runs) {
+    const int n_ids = count_bits (window->live[run]);
+    /* Most runs have two or three labels, and a constant count keeps them in registers. */
+    const bool moves = n_ids == 2 ? send_run (window, run, 2, colour, listens)
+        : n_ids == 3 ? send_run (window, run, 3, colour, listens)
+        : send_run (window, run, n_ids, colour, listens);
+
+    changed |= (RunSet) moves << run;
+  }
+  return changed;
+}
+
+static RunSet
+propagate (Window *window, RunSet runs, bool first_round)
+{
+  const RunSet changed = first_round ? sweep (window, runs, 0, false) : sweep (window, runs, 0, true);
+
+  return changed | sweep (window, runs, 1, true);
+}
+
+/* Back from phases to picture order. */
+VECTOR_INLINE void
+store_quads (uint8_t rows[RUN_HEIGHT][WINDOW_WIDTH], int offset, const VecU8 phases[PHASES])
+{
+  UNROLLED
+  for (int phase = 0; phase < PHASES; phase += 2) {
+    const int y = offset / PHASE_WIDTH * 2 + phase / 2;
+    uint8_t *row = rows[y] + offset % PHASE_WIDTH * 2;
+    VecU8 zipped[2];
+
+    zip_u8 (phases[phase], phases[phase + 1], zipped);
+    store_u8 (row, zipped[0]);
+    store_u8 (LANES_8 < WINDOW_WIDTH ? row + LANES_8 : rows[y + 2], zipped[1]);
+  }
+}
+
+VECTOR_INLINE void
+decide_quads (const Window *window, int run, int offset, bool propagated, Verdict *verdict)
+{
+  const int at = run_start (run) + offset;
+  VecU8 near[4][4], best[PHASES] = { { 0 } }, top[PHASES] = { { 0 } }, next[PHASES] = { { 0 } };
+
+  load_surroundings (&window->best, at, near);
+  FOR_EACH (id, window->live[run]) {
+    VecU8 ballots[4][4], votes[PHASES];
+
+    UNROLLED
+    for (int y = 0; y < 4; y++) {
+      UNROLLED
+      for (int x = 0; x < 4; x++)
+        ballots[y][x] = (VecU8) (near[y][x] == (uint8_t) id) & VOTE_SCORE;
+    }
+    sum_regions (ballots, votes);
+    UNROLLED
+    for (int phase = 0; phase < PHASES; phase++) {
+      VecU8 heard[DIRECTIONS];
+      VecU8 score = belief_in (&window->labels[id], at, phase, propagated, heard);
+
+      if (propagated) {
+        score = sub_saturated_u8 (score, splat_u8 (8 * VOTE_SCORE)) + votes[phase] - ballots[1 + phase / 2][1 + phase % 2];
+      }
+      best[phase] = keep_unless_greater_u8 (best[phase], splat_u8 ((uint8_t) id), score, top[phase]);
+      next[phase] = max_u8 (next[phase], min_u8 (score, top[phase]));
+      top[phase] = max_u8 (top[phase], score);
+    }
+  }
+  UNROLLED
+  for (int phase = 0; phase < PHASES; phase++) {
+    const VecU8 lead = top[phase] - next[phase];
+
+    top[phase] = add_saturated_u8 (lead, lead);
+  }
+  store_quads (verdict->labels, offset, best);
+  store_quads (verdict->confidence, offset, top);
+}
+
+static void
+decide (const Window *window, int run, bool propagated, Verdict *verdict)
+{
+  for (int offset = 0; offset < RUN_BYTES; offset += LANES_8) {
+    if (propagated)
+      decide_quads (window, run, offset, true, verdict);
+    else
+      decide_quads (window, run, offset, false, verdict);
+  }
+}
+
+static int
+count (const Verdict *verdict, int label, int n_rows, uint64_t columns)
+{
+  int found = 0;
+
+  for (int y = 0; y < n_rows; y++) {
+    uint64_t bits = 0;
+
+    UNROLLED
+    for (int x = 0; x < WINDOW_WIDTH; x += LANES_8)
+      bits |= mask_bits_8 (load_u8 (verdict->labels[y] + x) == (uint8_t) label) << x;
+    found += count_bits (bits & columns);
+  }
+  return found;
+}
+
+const BeliefKernels ISA_NAME (rlx_belief_kernels) = {
+  .propagate = propagate,
+  .decide = decide,
+  .count = count,
+};

@@ -1,0 +1,28 @@
+/* The classes of a stream: learned from each frame or given, and held steady between frames. */
+#pragma once
+
+#include "frame/analyser.h"
+#include "segment/sampler.h"
+#include "segment/sets.h"
+
+/* A class's noise variance stays within this factor of the frame's, either way. */
+#define LEAST_GRAIN 0.25f
+
+typedef struct {
+  int count;
+  LabelSet active;
+  Shade shade[RELAX_MAX_CLASSES];
+  float grain[RELAX_MAX_CLASSES];       /* the variance of a class's noise over the frame's */
+  float own_texture[RELAX_MAX_CLASSES]; /* its variance in each plane, less the noise */
+  float texture;                        /* the same, pooled */
+
+  bool renamed; /* the last frame's labels no longer mean what they did */
+  bool moved;   /* enough that no earlier result stands */
+} Classes;
+
+typedef struct Learner Learner;
+
+Learner *rlx_learner_new (Arena *arena, const Frame *frame, int n_classes);
+
+/* The classes of the request's frame; valid until the next call. */
+const Classes *rlx_learner_update (Learner *learner, const Request *request);

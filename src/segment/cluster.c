@@ -1,0 +1,290 @@
+#include "segment/cluster.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+static float TUNE(const char*n,float d){const char*s=getenv(n);return s?atof(s):d;}
+
+/* A bin within this many sigmas of its noise from a centre is explained by it, and costs nothing.
+ * So there is no gain in splitting a peak, and a small class is worth more than half a large one. */
+#define EXPLAINED_SIGMAS 2.75f
+/* No bin costs more than this many variances of the picture, so a caption or a glint can neither
+ * take a class from the scene nor drag one away. */
+#define OUTLIER_VARIANCES 4.0f
+
+/* A class stands on the samples that no other would explain. It needs this share of its own to be
+ * born, and the lesser one to stay. */
+#define BIRTH_NEED 0.4f
+#define SURVIVAL_NEED 0.15f
+/* And, times its need, this share of all the samples: 0.12% to be born. */
+#define SMALLEST_SHARE 0.003f
+
+/* A swap must leave less than this share of the cost. In running video it repaints the picture. */
+#define THOROUGH_SWAP 0.98f
+#define RUNNING_SWAP 0.7f
+
+#define BIRTH_CANDIDATES 6
+#define QUICK_ROUNDS 4
+#define FULL_ROUNDS 24
+/* Rounds end when no centre moves this share of the picture's standard deviation. */
+#define RESTING_MOVE 0.002f
+
+static inline float
+least (float a, float b)
+{
+  return a < b ? a : b;
+}
+
+static inline float
+unexplained (const Histogram *histogram, int bin, float distance)
+{
+  const float excess = distance - EXPLAINED_SIGMAS * EXPLAINED_SIGMAS * histogram->doubt[bin];
+
+  return excess > 0 ? excess : 0;
+}
+
+static inline float
+bin_cost (const Histogram *histogram, int bin, float distance)
+{
+  return histogram->weight[bin] * least (unexplained (histogram, bin, distance), OUTLIER_VARIANCES * histogram->variance);
+}
+
+static void
+assign (const Clustering *clustering, const Centres *centres)
+{
+  clustering->kernels->assign (clustering->histogram, centres->centre, centres->count, clustering->assignment);
+}
+
+/* Of the last assignment. */
+static float
+total_cost (const Clustering *clustering)
+{
+  float cost = 0;
+
+  for (int bin = 0; bin < clustering->histogram->n_bins; bin++)
+    cost += bin_cost (clustering->histogram, bin, clustering->assignment->nearest[bin]);
+  return cost;
+}
+
+/* One of Lloyd's rounds, from the last assignment. Returns the largest squared move. */
+static float
+recentre (const Clustering *clustering, Centres *centres)
+{
+  const Histogram *histogram = clustering->histogram;
+  const float cap = OUTLIER_VARIANCES * histogram->variance;
+  float sums[RELAX_MAX_CLASSES + 1][MAX_PLANES + 1] = { { 0 } }, largest = 0;
+
+  for (int bin = 0; bin < histogram->n_bins; bin++) {
+    const float excess = unexplained (histogram, bin, clustering->assignment->nearest[bin]);
+    const float weight = histogram->weight[bin] * (excess > cap ? cap / excess : 1);
+    float *sum = sums[clustering->assignment->centre[bin]];
+
+    for (int plane = 0; plane < MAX_PLANES; plane++)
+      sum[plane] += weight * histogram->value[plane][bin];
+    sum[MAX_PLANES] += weight;
+  }
+  for (int i = 0; i < centres->count; i++) {
+    const Point before = centres->centre[i];
+
+    for (int plane = 0; plane < MAX_PLANES && sums[i][MAX_PLANES] > 0; plane++)
+      centres->centre[i].plane[plane] = sums[i][plane] / sums[i][MAX_PLANES];
+    largest = fmaxf (largest, squared_distance (&before, &centres->centre[i]));
+  }
+  return largest;
+}
+
+/* Leaves the assignment up to date. */
+static void
+settle (const Clustering *clustering, Centres *centres, int rounds)
+{
+  const float resting = RESTING_MOVE * RESTING_MOVE * clustering->histogram->variance;
+  float move = FLT_MAX;
+
+  assign (clustering, centres);
+  for (int round = 0; round < rounds && move > resting; round++) {
+    move = recentre (clustering, centres);
+    assign (clustering, centres);
+  }
+}
+
+static void
+remove_centre (Centres *centres, int index)
+{
+  centres->centre[index] = centres->centre[--centres->count];
+}
+
+/* How well each centre meets a need: it stands from 1 up. */
+static void
+measure_standing (const Clustering *clustering, const Centres *centres, float need, float *standing)
+{
+  const Histogram *histogram = clustering->histogram;
+  const Assignment *assignment = clustering->assignment;
+  const float gap = clustering->least_gap * (1 - BIRTH_NEED + need);
+  float weight[RELAX_MAX_CLASSES + 1] = { 0 }, own_weight[RELAX_MAX_CLASSES + 1] = { 0 };
+  float own_count[RELAX_MAX_CLASSES + 1] = { 0 };
+
+  for (int bin = 0; bin < histogram->n_bins; bin++) {
+    const int centre = assignment->centre[bin];
+    const float own = unexplained (histogram, bin, assignment->second[bin]) > 0;
+
+    weight[centre] += histogram->weight[bin];
+    own_weight[centre] += own * histogram->weight[bin];
+    own_count[centre] += own * histogram->count[bin];
+  }
+  for (int i = 0; i < centres->count; i++) {
+    standing[i] = least (own_weight[i] / fmaxf (weight[i], FLT_MIN), own_count[i] / (SMALLEST_SHARE * (float) histogram->n_samples)) / need;
+    for (int j = 0; j < centres->count; j++) {
+      if (j != i && weight[j] >= weight[i] && squared_distance (&centres->centre[i], &centres->centre[j]) < gap * gap)
+        standing[i] = 0;
+    }
+  }
+}
+
+/* Removes the centres that do not stand, weakest first. Returns whether there were any. */
+static bool
+cull (const Clustering *clustering, Centres *centres)
+{
+  const int before = centres->count;
+
+  while (centres->count > 1) {
+    float standing[RELAX_MAX_CLASSES + 1];
+    int weakest = 0;
+
+    measure_standing (clustering, centres, SURVIVAL_NEED, standing);
+    for (int i = 1; i < centres->count; i++)
+      weakest = standing[i] < standing[weakest] ? i : weakest;
+    if (standing[weakest] >= 1)
+      break;
+    remove_centre (centres, weakest);
+    settle (clustering, centres, QUICK_ROUNDS);
+  }
+  return centres->count < before;
+}
+
+static float
+gain_from (const Clustering *clustering, const Point *centre)
+{
+  const Histogram *histogram = clustering->histogram;
+  float gain = 0;
+
+  for (int bin = 0; bin < histogram->n_bins; bin++) {
+    const Point point = bin_point (histogram, bin);
+    const float now = clustering->assignment->nearest[bin], then = squared_distance (&point, centre);
+
+    if (then < now)
+      gain += bin_cost (histogram, bin, now) - bin_cost (histogram, bin, then);
+  }
+  return gain;
+}
+
+/* Adds a centre where it helps most, of a few bins drawn in proportion to their cost. Returns
+ * false if the new centre does not stand; the centres are then spoilt. */
+static bool
+give_birth (const Clustering *clustering, Centres *centres)
+{
+  const Histogram *histogram = clustering->histogram;
+  const float stride = total_cost (clustering) / BIRTH_CANDIDATES;
+  float passed = stride / 2, best_gain = 0, standing[RELAX_MAX_CLASSES + 1];
+
+  for (int bin = 0; bin < histogram->n_bins && stride > 0; bin++) {
+    passed += bin_cost (histogram, bin, clustering->assignment->nearest[bin]);
+    if (passed >= stride) {
+      const Point candidate = bin_point (histogram, bin);
+      const float gain = gain_from (clustering, &candidate);
+
+      passed = fmodf (passed, stride);
+      if (gain > best_gain) {
+        best_gain = gain;
+        centres->centre[centres->count] = candidate;
+      }
+    }
+  }
+  if (best_gain == 0)
+    return false;
+  centres->count++;
+  settle (clustering, centres, QUICK_ROUNDS);
+  measure_standing (clustering, centres, BIRTH_NEED, standing);
+  return standing[centres->count - 1] >= 1;
+}
+
+static int
+least_missed (const Clustering *clustering, const Centres *centres)
+{
+  const Assignment *assignment = clustering->assignment;
+  float loss[RELAX_MAX_CLASSES + 1] = { 0 };
+  int found = 0;
+
+  for (int bin = 0; bin < clustering->histogram->n_bins; bin++) {
+    loss[assignment->centre[bin]] += bin_cost (clustering->histogram, bin, assignment->second[bin]) - bin_cost (clustering->histogram, bin, assignment->nearest[bin]);
+  }
+  for (int i = 1; i < centres->count; i++)
+    found = loss[i] < loss[found] ? i : found;
+  return found;
+}
+
+/* Adds a centre, in exchange for another if there is no room. Returns whether that was kept. */
+static bool
+improve (const Clustering *clustering, Centres *centres, float swap_share)
+{
+  const float cost = total_cost (clustering);
+  Centres trial = *centres;
+
+  if (!give_birth (clustering, &trial))
+    return false;
+  if (trial.count > clustering->most) {
+    remove_centre (&trial, least_missed (clustering, &trial));
+    settle (clustering, &trial, QUICK_ROUNDS);
+  }
+  cull (clustering, &trial);
+  if (trial.count <= centres->count && total_cost (clustering) >= swap_share * cost)
+    return false;
+  *centres = trial;
+  return true;
+}
+
+bool
+rlx_cluster_fit (const Clustering *clustering, Centres *centres, bool thorough)
+{
+  bool changed = centres->count == 0;
+
+  if (centres->count == 0)
+    *centres = (Centres){ .count = 1, .centre = { bin_point (clustering->histogram, 0) } };
+  settle (clustering, centres, thorough ? FULL_ROUNDS : QUICK_ROUNDS);
+  changed |= cull (clustering, centres);
+  /* Enough to bear every class and swap each once. */
+  for (int attempt = 0; attempt < 2 * clustering->most; attempt++) {
+    if (!improve (clustering, centres, thorough || changed ? THOROUGH_SWAP : RUNNING_SWAP))
+      break;
+    changed = true;
+  }
+  if (changed) {
+    settle (clustering, centres, FULL_ROUNDS);
+    cull (clustering, centres);
+  }
+  return changed;
+}
+
+void
+rlx_cluster_describe (const Clustering *clustering, const Centres *centres, Cluster *clusters)
+{
+  const Histogram *histogram = clustering->histogram;
+
+  assign (clustering, centres);
+  for (int i = 0; i < centres->count; i++)
+    clusters[i] = (Cluster){ 0 };
+  for (int bin = 0; bin < histogram->n_bins; bin++) {
+    Cluster *cluster = &clusters[clustering->assignment->centre[bin]];
+    const float excess = clustering->assignment->nearest[bin] - histogram->doubt[bin];
+
+    cluster->weight += histogram->weight[bin];
+    cluster->count += histogram->count[bin];
+    cluster->texture += histogram->weight[bin] * least (excess, OUTLIER_VARIANCES * histogram->variance);
+    cluster->grain += histogram->count[bin] * histogram->grain[bin];
+  }
+  for (Cluster *cluster = clusters; cluster < clusters + centres->count; cluster++) {
+    if (cluster->count > 0) {
+      cluster->texture = fmaxf (cluster->texture / cluster->weight, 0);
+      cluster->grain /= cluster->count;
+    }
+  }
+}

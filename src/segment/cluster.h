@@ -1,0 +1,31 @@
+/* Finds the class means in a histogram: k-means that knows about noise, and chooses its own k. */
+#pragma once
+
+#include "segment/cluster_kernels.h"
+
+/* What a centre's bins add up to. */
+typedef struct {
+  float weight, count;
+  float texture; /* the variance about the centre that noise does not explain */
+  float grain;
+} Cluster;
+
+typedef struct {
+  int count;
+  Point centre[RELAX_MAX_CLASSES + 1]; /* one more, while a swap is tried */
+} Centres;
+
+typedef struct {
+  const Histogram *histogram;
+  const ClusterKernels *kernels;
+  Assignment *assignment; /* scratch */
+  int most;               /* centres */
+  float least_gap;        /* between two centres */
+} Clustering;
+
+/* Fits `centres` to the histogram, starting from where they are; there may be none. Unless
+ * `thorough`, they change their places only for a much better fit. Returns false if each is still
+ * the one that it was, and true if any has come or gone. */
+bool rlx_cluster_fit (const Clustering *clustering, Centres *centres, bool thorough);
+
+void rlx_cluster_describe (const Clustering *clustering, const Centres *centres, Cluster *clusters);

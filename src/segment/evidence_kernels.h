@@ -1,0 +1,20 @@
+/* From pixels to each label's evidence, in the order in which a window goes through them. */
+#pragma once
+
+#include "segment/likelihood.h"
+#include "segment/window.h"
+
+typedef struct {
+  /* Sets `live` to the labels that the range of values around each run allows. */
+  void (*shortlist) (Window *window, const Likelihood *likelihood);
+
+  /* Fits the live labels to each pixel, and prunes those that no pixel of a run would support.
+   * Returns the runs that are still contested. */
+  RunSet (*fit) (Window *window, const Likelihood *likelihood);
+
+  /* Adds the local region and the past to the fit. `best` becomes the last frame's labels, and
+   * the runs that will not be updated get the constant messages that they send. */
+  void (*gather) (Window *window, RunSet contested);
+} EvidenceKernels;
+
+ISA_DECLARE_KERNELS (EvidenceKernels, rlx_evidence_kernels);

@@ -1,0 +1,27 @@
+/* Sets of up to 32 labels or runs. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef uint32_t LabelSet; /* bit k for label k */
+typedef uint32_t RunSet;
+
+static inline bool
+is_contested (LabelSet live)
+{
+  return (live & (live - 1)) != 0;
+}
+
+static inline int
+first_of (uint32_t set)
+{
+  return __builtin_ctz (set);
+}
+
+/* Runs its statement with `member` as each member of a set in turn, lowest first. */
+#define FOR_EACH(member, set)                                                      \
+  for (int member = 0, member##_once = 1; member##_once; member##_once = 0)        \
+    for (uint32_t member##_rest = (set);                                           \
+         member##_rest && (member = first_of (member##_rest), true);               \
+         member##_rest &= member##_rest - 1)
