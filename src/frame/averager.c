@@ -132,6 +132,7 @@ start_task (void *context, int task, int worker)
     for (int plane = 0; plane < frame->n_planes; plane++)
       rlx_row_extend (plane_row (&frame->cells[plane], cell_y), frame->age.width);
     fill_row (plane_row (&frame->age, cell_y), frame->age.width, 1);
+    rlx_row_extend (plane_row (&frame->age, cell_y), frame->age.width);
     fill_row (plane_row (&frame->due, cell_y / TILE_CELLS_Y), frame->due.width, 1);
   }
 }
@@ -201,6 +202,7 @@ blend_cells (const Averager *averager, const Scratch *scratch, int cell_y)
     }
   }
   averager->kernels->blend (&blend);
+  rlx_row_extend (blend.age, frame->age.width);
   for (int plane = 0; plane < frame->n_planes; plane++) {
     rlx_row_extend (blend.planes[plane].cells_after, frame->age.width);
     for (int row = 0; row < cell_side (plane); row++)

@@ -28,7 +28,7 @@ typedef struct {
   Plane mean[MAX_PLANES];
   /* The same, averaged over each cell; extended too. */
   Plane cells[MAX_PLANES];
-  /* For each cell, the frames in its mean: 1 where it moved, and at most MEAN_FRAMES. */
+  /* For each cell, the frames in its mean: 1 where it moved, and at most MEAN_FRAMES. Extended. */
   Plane age;
   /* For each tile, nonzero if it must be analysed. Elsewhere the last result stands. Tiles at
    * rest fall due now and then, so results follow slow changes. */
