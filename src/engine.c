@@ -26,7 +26,7 @@ relax_engine_new (RelaxKind kind)
 {
   static const Analyser *const analysers[] = {
     [RELAX_KIND_EDGES] = NULL,
-    [RELAX_KIND_SEGMENTS] = NULL,
+    [RELAX_KIND_SEGMENTS] = &rlx_segment_analyser,
   };
   RelaxEngine *engine;
 

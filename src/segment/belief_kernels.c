@@ -50,7 +50,8 @@ send (Window *window, const uint8_t *ids, int n_ids, int at, int phase, bool lis
     for (int to = 0; to < DIRECTIONS; to++) {
       const VecU8 above = sub_saturated_u8 (opinions[i][to], floors[to]);
 
-      store_u8 (&label->sent[to].phase[phase][at], average_u8 (above, average_u8 (above, (VecU8){ 0 })));
+      store_u8 (
+          &label->sent[to].phase[phase][at], average_u8 (above, average_u8 (above, (VecU8){ 0 })));
     }
   }
   changed = best ^ load_u8 (&window->best.phase[phase][at]);
@@ -83,9 +84,9 @@ sweep (Window *window, RunSet runs, int colour, bool listens)
   FOR_EACH (run, runs) {
     const int n_ids = count_bits (window->live[run]);
     /* Most runs have two or three labels, and a constant count keeps them in registers. */
-    const bool moves = n_ids == 2 ? send_run (window, run, 2, colour, listens)
-        : n_ids == 3 ? send_run (window, run, 3, colour, listens)
-        : send_run (window, run, n_ids, colour, listens);
+    const bool moves = n_ids == 2   ? send_run (window, run, 2, colour, listens)
+                       : n_ids == 3 ? send_run (window, run, 3, colour, listens)
+                                    : send_run (window, run, n_ids, colour, listens);
 
     changed |= (RunSet) moves << run;
   }
@@ -95,7 +96,8 @@ sweep (Window *window, RunSet runs, int colour, bool listens)
 static RunSet
 propagate (Window *window, RunSet runs, bool first_round)
 {
-  const RunSet changed = first_round ? sweep (window, runs, 0, false) : sweep (window, runs, 0, true);
+  const RunSet changed =
+      first_round ? sweep (window, runs, 0, false) : sweep (window, runs, 0, true);
 
   return changed | sweep (window, runs, 1, true);
 }
@@ -139,9 +141,11 @@ decide_quads (const Window *window, int run, int offset, bool propagated, Verdic
       VecU8 score = belief_in (&window->labels[id], at, phase, propagated, heard);
 
       if (propagated) {
-        score = sub_saturated_u8 (score, splat_u8 (8 * VOTE_SCORE)) + votes[phase] - ballots[1 + phase / 2][1 + phase % 2];
+        score = sub_saturated_u8 (score, splat_u8 (8 * VOTE_SCORE)) + votes[phase] -
+                ballots[1 + phase / 2][1 + phase % 2];
       }
-      best[phase] = keep_unless_greater_u8 (best[phase], splat_u8 ((uint8_t) id), score, top[phase]);
+      best[phase] =
+          keep_unless_greater_u8 (best[phase], splat_u8 ((uint8_t) id), score, top[phase]);
       next[phase] = max_u8 (next[phase], min_u8 (score, top[phase]));
       top[phase] = max_u8 (top[phase], score);
     }

@@ -12,7 +12,8 @@ typedef struct {
    * or from its evidence alone if no round was run. */
   void (*decide) (const Window *window, int run, bool propagated, Verdict *verdict);
 
-  /* How many of the pixels in the first `n_rows` rows and the set bits of `columns` have a label. */
+  /* How many of the pixels in the first `n_rows` rows and the set bits of `columns` have a label.
+   */
   int (*count) (const Verdict *verdict, int label, int n_rows, uint64_t columns);
 } BeliefKernels;
 

@@ -59,7 +59,9 @@ shade_from_point (const Point *point, int n_planes)
   Shade shade;
 
   for (int plane = 0; plane < MAX_PLANES; plane++)
-    shade.plane[plane] = plane < n_planes ? clamp_float (point->plane[plane] / plane_gain (plane), 0, UNITS_MAX) : UNITS_NEUTRAL;
+    shade.plane[plane] = plane < n_planes
+                             ? clamp_float (point->plane[plane] / plane_gain (plane), 0, UNITS_MAX)
+                             : UNITS_NEUTRAL;
   return shade;
 }
 
@@ -99,7 +101,10 @@ take_given_means (Identities *identities, const Request *request)
 
   for (int id = 0; id < identities->count; id++) {
     const RelaxMean *mean = &request->settings->means[id];
-    Shade shade = { { clamp_float (frame->levels.offset + frame->levels.gain * (float) mean->grey, 0, UNITS_MAX), UNITS_NEUTRAL, UNITS_NEUTRAL } };
+    Shade shade = {
+      { clamp_float (frame->levels.offset + frame->levels.gain * (float) mean->grey, 0, UNITS_MAX),
+          UNITS_NEUTRAL, UNITS_NEUTRAL }
+    };
 
     if (mean->is_color)
       rlx_units_from_color (&frame->levels, mean->color, shade.plane);
@@ -140,18 +145,21 @@ carry_dormant (Identities *now, const Identities *before)
     int guide = first_of (lasting);
 
     FOR_EACH (other, lasting) {
-      if (squared_distance (&before->mean[id], &before->mean[other]) < squared_distance (&before->mean[id], &before->mean[guide]))
+      if (squared_distance (&before->mean[id], &before->mean[other]) <
+          squared_distance (&before->mean[id], &before->mean[guide]))
         guide = other;
     }
     for (int plane = 0; plane < MAX_PLANES; plane++)
-      now->mean[id].plane[plane] += now->mean[guide].plane[plane] - before->mean[guide].plane[plane];
+      now->mean[id].plane[plane] +=
+          now->mean[guide].plane[plane] - before->mean[guide].plane[plane];
   }
 }
 
 static float
 spacing_at (const Clustering *clustering, const Centres *centres, int index)
 {
-  return centres->count > 1 ? sqrtf (rlx_centre_clearance (centres, index)) : 4 * clustering->least_gap;
+  return centres->count > 1 ? sqrtf (rlx_centre_clearance (centres, index))
+                            : 4 * clustering->least_gap;
 }
 
 /* Returns whether the classes were found anew. */
@@ -167,7 +175,8 @@ learn_means (Identities *identities, const Clustering *clustering, bool thorough
     rlx_identities_match (identities, &centres, ids);
   identities->active = 0;
   for (int i = 0; i < centres.count; i++) {
-    follow_mean (&identities->mean[ids[i]], &centres.centre[i], anew ? 0 : MEAN_SLACK * spacing_at (clustering, &centres, i));
+    follow_mean (&identities->mean[ids[i]], &centres.centre[i],
+        anew ? 0 : MEAN_SLACK * spacing_at (clustering, &centres, i));
     identities->active |= 1u << ids[i];
   }
   identities->used |= identities->active;
@@ -178,13 +187,16 @@ learn_means (Identities *identities, const Clustering *clustering, bool thorough
 static void
 follow_variance (float *variance, float target, bool anew)
 {
-  *variance = anew ? target : clamp_float (*variance, target * (1 - VARIANCE_SLACK), target * (1 + VARIANCE_SLACK));
+  *variance =
+      anew ? target
+           : clamp_float (*variance, target * (1 - VARIANCE_SLACK), target * (1 + VARIANCE_SLACK));
 }
 
 /* Classes share their texture, which puts boundaries halfway between means as a person would, but
  * each has its own noise. */
 static void
-learn_variances (Classes *classes, const Clustering *clustering, const Centres *centres, const int *ids, bool anew)
+learn_variances (Classes *classes, const Clustering *clustering, const Centres *centres,
+    const int *ids, bool anew)
 {
   const float n_planes = (float) clustering->histogram->n_planes;
   Cluster clusters[RELAX_MAX_CLASSES];
@@ -209,7 +221,8 @@ learn_variances (Classes *classes, const Clustering *clustering, const Centres *
 
 /* Black bars are left out of the learning, but they get an id that the picture has no use for. */
 static void
-lend_id_to_bars (Classes *classes, const Identities *identities, const Frame *frame, float least_gap)
+lend_id_to_bars (
+    Classes *classes, const Identities *identities, const Frame *frame, float least_gap)
 {
   const Rect *picture = &frame->picture;
   const int x = picture->x > 0 ? 0 : frame->width - 1, y = picture->y > 0 ? 0 : frame->height - 1;
@@ -252,7 +265,8 @@ rlx_learner_update (Learner *learner, const Request *request)
 
   if (request->restart)
     forget (identities, frame->n_planes);
-  else if (learner->levels.gain != frame->levels.gain || learner->levels.offset != frame->levels.offset)
+  else if (learner->levels.gain != frame->levels.gain ||
+           learner->levels.offset != frame->levels.offset)
     change_levels (identities, &learner->levels, &frame->levels);
   learner->levels = frame->levels;
   learner->picture = frame->picture;
@@ -274,7 +288,8 @@ rlx_learner_update (Learner *learner, const Request *request)
 
   classes->moved = classes->renamed || classes->active != was_active;
   for (int i = 0; i < centres.count; i++) {
-    classes->moved |= sqrtf (squared_distance (&centres.centre[i], &learner->painted[ids[i]])) > MEAN_DRIFT * spacing_at (&clustering, &centres, i);
+    classes->moved |= sqrtf (squared_distance (&centres.centre[i], &learner->painted[ids[i]])) >
+                      MEAN_DRIFT * spacing_at (&clustering, &centres, i);
   }
   if (classes->moved)
     memcpy (learner->painted, identities->mean, sizeof learner->painted);

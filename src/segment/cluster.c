@@ -2,11 +2,10 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
-static float TUNE(const char*n,float d){const char*s=getenv(n);return s?atof(s):d;}
 
 /* A bin within this many sigmas of its noise from a centre is explained by it, and costs nothing.
- * So there is no gain in splitting a peak, and a small class is worth more than half a large one. */
+ * So there is no gain in splitting a peak, and a small class is worth more than half a large one.
+ */
 #define EXPLAINED_SIGMAS 2.75f
 /* No bin costs more than this many variances of the picture, so a caption or a glint can neither
  * take a class from the scene nor drag one away. */
@@ -46,13 +45,15 @@ unexplained (const Histogram *histogram, int bin, float distance)
 static inline float
 bin_cost (const Histogram *histogram, int bin, float distance)
 {
-  return histogram->weight[bin] * least (unexplained (histogram, bin, distance), OUTLIER_VARIANCES * histogram->variance);
+  return histogram->weight[bin] *
+         least (unexplained (histogram, bin, distance), OUTLIER_VARIANCES * histogram->variance);
 }
 
 static void
 assign (const Clustering *clustering, const Centres *centres)
 {
-  clustering->kernels->assign (clustering->histogram, centres->centre, centres->count, clustering->assignment);
+  clustering->kernels->assign (
+      clustering->histogram, centres->centre, centres->count, clustering->assignment);
 }
 
 /* Of the last assignment. */
@@ -132,9 +133,12 @@ measure_standing (const Clustering *clustering, const Centres *centres, float ne
     own_count[centre] += own * histogram->count[bin];
   }
   for (int i = 0; i < centres->count; i++) {
-    standing[i] = least (own_weight[i] / fmaxf (weight[i], FLT_MIN), own_count[i] / (SMALLEST_SHARE * (float) histogram->n_samples)) / need;
+    standing[i] = least (own_weight[i] / fmaxf (weight[i], FLT_MIN),
+                      own_count[i] / (SMALLEST_SHARE * (float) histogram->n_samples)) /
+                  need;
     for (int j = 0; j < centres->count; j++) {
-      if (j != i && weight[j] >= weight[i] && squared_distance (&centres->centre[i], &centres->centre[j]) < gap * gap)
+      if (j != i && weight[j] >= weight[i] &&
+          squared_distance (&centres->centre[i], &centres->centre[j]) < gap * gap)
         standing[i] = 0;
     }
   }
@@ -169,7 +173,8 @@ gain_from (const Clustering *clustering, const Point *centre)
 
   for (int bin = 0; bin < histogram->n_bins; bin++) {
     const Point point = bin_point (histogram, bin);
-    const float now = clustering->assignment->nearest[bin], then = squared_distance (&point, centre);
+    const float now = clustering->assignment->nearest[bin],
+                then = squared_distance (&point, centre);
 
     if (then < now)
       gain += bin_cost (histogram, bin, now) - bin_cost (histogram, bin, then);
@@ -215,7 +220,9 @@ least_missed (const Clustering *clustering, const Centres *centres)
   int found = 0;
 
   for (int bin = 0; bin < clustering->histogram->n_bins; bin++) {
-    loss[assignment->centre[bin]] += bin_cost (clustering->histogram, bin, assignment->second[bin]) - bin_cost (clustering->histogram, bin, assignment->nearest[bin]);
+    loss[assignment->centre[bin]] +=
+        bin_cost (clustering->histogram, bin, assignment->second[bin]) -
+        bin_cost (clustering->histogram, bin, assignment->nearest[bin]);
   }
   for (int i = 1; i < centres->count; i++)
     found = loss[i] < loss[found] ? i : found;
@@ -278,7 +285,8 @@ rlx_cluster_describe (const Clustering *clustering, const Centres *centres, Clus
 
     cluster->weight += histogram->weight[bin];
     cluster->count += histogram->count[bin];
-    cluster->texture += histogram->weight[bin] * least (excess, OUTLIER_VARIANCES * histogram->variance);
+    cluster->texture +=
+        histogram->weight[bin] * least (excess, OUTLIER_VARIANCES * histogram->variance);
     cluster->grain += histogram->count[bin] * histogram->grain[bin];
   }
   for (Cluster *cluster = clusters; cluster < clusters + centres->count; cluster++) {

@@ -5,7 +5,8 @@
 #include "simd/lanes.h"
 
 VECTOR_INLINE void
-assign_planes (const Histogram *histogram, int n_planes, const Point *centres, int n_centres, Assignment *assignment)
+assign_planes (const Histogram *histogram, int n_planes, const Point *centres, int n_centres,
+    Assignment *assignment)
 {
   for (int bin = 0; bin < histogram->n_bins; bin += LANES_32) {
     VecF32 nearest = splat_f32 (FLT_MAX), second = nearest;
@@ -15,7 +16,8 @@ assign_planes (const Histogram *histogram, int n_planes, const Point *centres, i
       VecF32 distance = { 0 };
 
       for (int plane = 0; plane < n_planes; plane++) {
-        const VecF32 difference = load_f32 (histogram->value[plane] + bin) - centres[centre].plane[plane];
+        const VecF32 difference =
+            load_f32 (histogram->value[plane] + bin) - centres[centre].plane[plane];
 
         distance += difference * difference;
       }

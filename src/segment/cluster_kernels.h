@@ -9,7 +9,8 @@ typedef struct {
 } Assignment;
 
 typedef struct {
-  void (*assign) (const Histogram *histogram, const Point *centres, int n_centres, Assignment *assignment);
+  void (*assign) (
+      const Histogram *histogram, const Point *centres, int n_centres, Assignment *assignment);
 } ClusterKernels;
 
 ISA_DECLARE_KERNELS (ClusterKernels, rlx_cluster_kernels);

@@ -91,14 +91,16 @@ within_reach (const Parabolas *parabolas, int n_planes, int rival, const Box *bo
 
     for (int plane = 0; plane < n_planes; plane++) {
       const VecF32 low = splat_f32 (box->end[0][plane]), high = splat_f32 (box->end[1][plane]);
-      const VecF32 places[3] = { low, high, min_f32 (max_f32 (load_f32 (parabolas->mean[plane] + first), low), high) };
+      const VecF32 places[3] = { low, high,
+        min_f32 (max_f32 (load_f32 (parabolas->mean[plane] + first), low), high) };
       VecF32 least = splat_f32 (FLT_MAX);
 
       UNROLLED
       for (int i = 0; i < 3; i++) {
         const VecF32 distance = places[i] - parabolas->mean[plane][rival];
 
-        least = min_f32 (least, lane_costs (parabolas, plane, first, places[i]) - distance * distance * parabolas->curvature[plane][rival]);
+        least = min_f32 (least, lane_costs (parabolas, plane, first, places[i]) -
+                                    distance * distance * parabolas->curvature[plane][rival]);
       }
       behind += least;
     }
@@ -121,9 +123,11 @@ shortlist (Window *window, const Likelihood *likelihood)
 
     find_range (&window->rows[0][first * RUN_HEIGHT], n_runs * RUN_HEIGHT, WINDOW_WIDTH, &box, 0);
     for (int plane = 1; plane < n_planes; plane++)
-      find_range (&window->rows[plane][first * RUN_HEIGHT / 2], n_runs * RUN_HEIGHT / 2, PHASE_WIDTH, &box, plane);
+      find_range (&window->rows[plane][first * RUN_HEIGHT / 2], n_runs * RUN_HEIGHT / 2,
+          PHASE_WIDTH, &box, plane);
     for (int end = 0; end < 2 && is_contested (live); end++)
-      live &= within_reach (&parabolas, n_planes, best_class_at (&parabolas, n_planes, live, box.end[end]), &box);
+      live &= within_reach (
+          &parabolas, n_planes, best_class_at (&parabolas, n_planes, live, box.end[end]), &box);
     for (int run = first; run < first + n_runs; run++)
       window->live[run] = live;
   }
@@ -140,7 +144,7 @@ read_ages (Window *window, const Likelihood *likelihood, int run)
   for (int cell = 0; cell < RUN_CELLS; cell++)
     weights[cell] = likelihood->weight[ages[cell]] * 0x10001u;
   for (int cell = 0; cell < RUN_CELLS; cell++)
-    moved[cell] = (int16_t) -(ages[cell] == 1);
+    moved[cell] = (int16_t) - (ages[cell] == 1);
   memcpy (window->weight[run], weights, sizeof weights);
   memcpy (window->moved[run], moved, sizeof moved);
   memcpy (window->moved[run] + PHASE_WIDTH, moved, sizeof moved);
@@ -150,7 +154,8 @@ read_ages (Window *window, const Likelihood *likelihood, int run)
 VECTOR_INLINE VecI16
 add_cost (VecI16 cost, const Likelihood *likelihood, int plane, int id, VecI16 value, VecU16 weight)
 {
-  const VecU16 steps = multiply_high_u16 ((VecU16) abs_i16 (value - likelihood->mean[plane][id]), splat_u16 (likelihood->steps_per_unit[plane][id]));
+  const VecU16 steps = multiply_high_u16 ((VecU16) abs_i16 (value - likelihood->mean[plane][id]),
+      splat_u16 (likelihood->steps_per_unit[plane][id]));
   const VecU16 near = (VecU16) min_i16 ((VecI16) steps, splat_i16 (FURTHEST_STEP));
 
   return add_saturated_i16 (cost, (VecI16) multiply_high_u16 (near * near + steps, weight));
@@ -160,7 +165,8 @@ add_cost (VecI16 cost, const Likelihood *likelihood, int plane, int id, VecI16 v
 VECTOR_INLINE LabelSet
 fit_quads (Window *window, const Likelihood *likelihood, int n_planes, int run, int offset)
 {
-  VecI16 luma[PHASES][2], chroma[MAX_PLANES][2], least[PHASES][2], costs[RELAX_MAX_CLASSES][PHASES][2];
+  VecI16 luma[PHASES][2], chroma[MAX_PLANES][2], least[PHASES][2],
+      costs[RELAX_MAX_CLASSES][PHASES][2];
   VecU16 weight[2];
   LabelSet supported = 0;
 
@@ -193,7 +199,8 @@ fit_quads (Window *window, const Likelihood *likelihood, int n_planes, int run, 
         shared = add_cost (shared, likelihood, plane, id, chroma[plane][half], weight[half]);
       UNROLLED
       for (int phase = 0; phase < PHASES; phase++) {
-        costs[id][phase][half] = add_cost (shared, likelihood, 0, id, luma[phase][half], weight[half]);
+        costs[id][phase][half] =
+            add_cost (shared, likelihood, 0, id, luma[phase][half], weight[half]);
         least[phase][half] = min_i16 (least[phase][half], costs[id][phase][half]);
       }
     }
@@ -204,7 +211,8 @@ fit_quads (Window *window, const Likelihood *likelihood, int n_planes, int run, 
 
     UNROLLED
     for (int phase = 0; phase < PHASES; phase++) {
-      const VecU8 fit = narrow_saturated_i16 (least[phase][0] + FULL_FIT - costs[id][phase][0], least[phase][1] + FULL_FIT - costs[id][phase][1]);
+      const VecU8 fit = narrow_saturated_i16 (least[phase][0] + FULL_FIT - costs[id][phase][0],
+          least[phase][1] + FULL_FIT - costs[id][phase][1]);
 
       store_u8 (&window->labels[id].fit.phase[phase][run_start (run) + offset], fit);
       peak = max_u8 (peak, fit);
@@ -227,7 +235,8 @@ fit (Window *window, const Likelihood *likelihood)
     LabelSet live = 0;
 
     for (int offset = 0; offset < RUN_BYTES; offset += LANES_8) {
-      live |= likelihood->n_planes == 1 ? fit_quads (window, likelihood, 1, run, offset) : fit_quads (window, likelihood, MAX_PLANES, run, offset);
+      live |= likelihood->n_planes == 1 ? fit_quads (window, likelihood, 1, run, offset)
+                                        : fit_quads (window, likelihood, MAX_PLANES, run, offset);
     }
     /* Colours far enough from every class exhaust the range of costs. */
     window->live[run] = live = live ? live : window->live[run];
@@ -279,7 +288,8 @@ gather_quads (Window *window, int run, int offset)
     const VecU8 first = load_u8 (row);
     const VecU8 second = load_u8 (LANES_8 < WINDOW_WIDTH ? row + LANES_8 : rows[phase / 2 + 2]);
 
-    past[phase] = (phase % 2 ? odds_u8 (first, second) : evens_u8 (first, second)) | load_u8 (window->moved[run] + offset);
+    past[phase] = (phase % 2 ? odds_u8 (first, second) : evens_u8 (first, second)) |
+                  load_u8 (window->moved[run] + offset);
     store_u8 (&window->best.phase[phase][at], past[phase]);
   }
 
@@ -300,7 +310,8 @@ gather_quads (Window *window, int run, int offset)
     for (int phase = 0; phase < PHASES; phase++) {
       const VecU8 held = (VecU8) (past[phase] == (uint8_t) id) & HOLD_SCORE;
 
-      store_u8 (&label->evidence.phase[phase][at], load_u8 (&label->fit.phase[phase][at]) + (region[phase] >> REGION_SHIFT) + held);
+      store_u8 (&label->evidence.phase[phase][at],
+          load_u8 (&label->fit.phase[phase][at]) + (region[phase] >> REGION_SHIFT) + held);
     }
   }
 }

@@ -19,8 +19,11 @@ run_start (int run)
 VECTOR_INLINE VecU8
 load_near (const Field *field, int at, int x, int y)
 {
-  const VecU8 column = ((VecU8){ EACH_LANE_8 (LANE_SAME) } + (uint8_t) (LANES_8 < PHASE_WIDTH ? at : 0)) % PHASE_WIDTH;
-  const VecU8 value = load_u8 (&field->phase[(y & 1) * 2 + (x & 1)][at + (y >> 1) * PHASE_WIDTH + (x >> 1)]);
+  const VecU8 column =
+      ((VecU8){ EACH_LANE_8 (LANE_SAME) } + (uint8_t) (LANES_8 < PHASE_WIDTH ? at : 0)) %
+      PHASE_WIDTH;
+  const VecU8 value =
+      load_u8 (&field->phase[(y & 1) * 2 + (x & 1)][at + (y >> 1) * PHASE_WIDTH + (x >> 1)]);
 
   if (x == 0 || x == 1)
     return value;

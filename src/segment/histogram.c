@@ -2,8 +2,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <stdlib.h>
-static float TUNE(const char*n,float d){const char*s=getenv(n);return s?atof(s):d;}
 
 /* Bins to a standard deviation of the picture. In grey they are cheap; in colour their number
  * grows with the cube, but classes lie further apart. */
@@ -25,13 +23,15 @@ measure_variance (const Samples *samples)
   Point mean = { { 0 } };
   float squares = 0, count = 0;
 
-  for (const Sample *sample = samples->at; sample < samples->at + samples->count; sample += stride) {
+  for (const Sample *sample = samples->at; sample < samples->at + samples->count;
+       sample += stride) {
     for (int plane = 0; plane < MAX_PLANES; plane++)
       mean.plane[plane] += sample->value.plane[plane] - origin->plane[plane];
     squares += squared_distance (&sample->value, origin) - sample->doubt;
     count++;
   }
-  return fmaxf ((squares - squared_distance (&mean, &(Point){ { 0 } }) / count) / count, FINEST_BIN * FINEST_BIN);
+  return fmaxf ((squares - squared_distance (&mean, &(Point){ { 0 } }) / count) / count,
+      FINEST_BIN * FINEST_BIN);
 }
 
 static inline int
@@ -49,12 +49,14 @@ find_bin (Histogram *histogram, uint32_t key)
   histogram->keys[bin] = key;
   for (int plane = 0; plane < MAX_PLANES; plane++)
     histogram->value[plane][bin] = 0;
-  histogram->weight[bin] = histogram->count[bin] = histogram->doubt[bin] = histogram->grain[bin] = 0;
+  histogram->weight[bin] = histogram->count[bin] = histogram->doubt[bin] = histogram->grain[bin] =
+      0;
   return bin;
 }
 
 static inline __attribute__ ((always_inline)) void
-add_samples (Histogram *histogram, const Samples *samples, int n_planes, float per_unit, float spread)
+add_samples (
+    Histogram *histogram, const Samples *samples, int n_planes, float per_unit, float spread)
 {
   for (const Sample *sample = samples->at; sample < samples->at + samples->count; sample++) {
     const float weight = spread / (spread + sample->doubt);
@@ -77,11 +79,12 @@ void
 rlx_histogram_fill (Histogram *histogram, const Samples *samples, int n_planes, int n_classes)
 {
   const float variance = measure_variance (samples);
-  const int bins = n_planes > 1 ? COLOUR_BINS : min_int (GREY_BINS_PER_CLASS * n_classes, MOST_GREY_BINS);
+  const int bins =
+      n_planes > 1 ? COLOUR_BINS : min_int (GREY_BINS_PER_CLASS * n_classes, MOST_GREY_BINS);
   const float per_unit = 1 / fmaxf (sqrtf (variance) / (float) bins, FINEST_BIN);
   /* What a class would spread over if they shared the range evenly. A sample's doubt matters only
    * when it is not small beside this. */
-  const float spread = TUNE("SPR",1) * variance / (float) (n_classes * n_classes);
+  const float spread = variance / (float) (n_classes * n_classes);
 
   histogram->n_planes = n_planes;
   histogram->n_bins = 0;

@@ -24,5 +24,6 @@ void rlx_histogram_fill (Histogram *histogram, const Samples *samples, int n_pla
 static inline Point
 bin_point (const Histogram *histogram, int bin)
 {
-  return (Point){ { histogram->value[0][bin], histogram->value[1][bin], histogram->value[2][bin] } };
+  return (
+      Point){ { histogram->value[0][bin], histogram->value[1][bin], histogram->value[2][bin] } };
 }

@@ -110,9 +110,11 @@ rlx_identities_match (const Identities *identities, const Centres *centres, int 
 
   for (int i = 0; i < centres->count; i++) {
     for (int id = 0; id < identities->count; id++) {
-      const int rank = 3 - (int) (identities->active >> id & 1) - (int) (identities->used >> id & 1);
+      const int rank =
+          3 - (int) (identities->active >> id & 1) - (int) (identities->used >> id & 1);
 
-      costs[i][id] = rank * RANK_COST + squared_distance (&centres->centre[i], &identities->mean[id]);
+      costs[i][id] =
+          rank * RANK_COST + squared_distance (&centres->centre[i], &identities->mean[id]);
     }
   }
   pin_stayers (identities, centres, costs);

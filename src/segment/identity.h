@@ -6,8 +6,8 @@
 
 typedef struct {
   int count;
-  LabelSet active; /* in the last frame */
-  LabelSet used;   /* in any frame */
+  LabelSet active;               /* in the last frame */
+  LabelSet used;                 /* in any frame */
   Point mean[RELAX_MAX_CLASSES]; /* a dormant id remembers where its class would be */
 } Identities;
 

@@ -55,11 +55,14 @@ rlx_labeller_new (Arena *arena, const Frame *frame, int n_labels)
   };
   labeller->labels = rlx_arena_alloc (arena, rows, (size_t) labeller->stride);
   labeller->confidence = rlx_arena_alloc (arena, rows, (size_t) labeller->stride);
-  labeller->counts = rlx_arena_alloc (arena, (size_t) frame->due.height * (size_t) labeller->n_columns, (size_t) n_labels * sizeof (uint16_t));
+  labeller->counts =
+      rlx_arena_alloc (arena, (size_t) frame->due.height * (size_t) labeller->n_columns,
+          (size_t) n_labels * sizeof (uint16_t));
   labeller->tallies = rlx_arena_alloc (arena, (size_t) labeller->n_bands, sizeof (Tally));
   labeller->scratch = rlx_arena_alloc (arena, (size_t) frame->team.size, sizeof (Scratch));
   for (int worker = 0; worker < frame->team.size && !arena->failed; worker++)
-    labeller->scratch[worker].window = rlx_arena_alloc (arena, 1, sizeof (Window) + (size_t) n_labels * sizeof (LabelFields));
+    labeller->scratch[worker].window =
+        rlx_arena_alloc (arena, 1, sizeof (Window) + (size_t) n_labels * sizeof (LabelFields));
   if (arena->failed)
     return NULL;
   memset (labeller->labels, NO_LABEL, rows * (size_t) labeller->stride);
@@ -72,7 +75,10 @@ rlx_labeller_new (Arena *arena, const Frame *frame, int n_labels)
 static int
 mirror (int place, int size)
 {
-  return clamp_int (place < 0 ? -place : place < size ? place : 2 * (size - 1) - place, 0, size - 1);
+  return clamp_int (place < 0      ? -place
+                    : place < size ? place
+                                   : 2 * (size - 1) - place,
+      0, size - 1);
 }
 
 static void
@@ -87,7 +93,8 @@ point_at_plane (Scratch *scratch, const Plane *from, int plane, int left, int to
   if (x >= 0 && x + width <= from->width)
     return;
   for (int row = 0; row < n_rows; row++) {
-    int16_t *copy = memcpy (scratch->mirrored[plane][row], rows[row], sizeof scratch->mirrored[0][0]);
+    int16_t *copy =
+        memcpy (scratch->mirrored[plane][row], rows[row], sizeof scratch->mirrored[0][0]);
 
     for (int i = 0; x + i < 0; i++)
       copy[i] = rows[row][mirror (x + i, from->width) - x];
@@ -112,7 +119,10 @@ place_window (const Labeller *labeller, Scratch *scratch, int x, Band rows)
     window->ages[run] = plane_row_clamped (&frame->age, top / CELL_SIZE + run) + left / CELL_SIZE;
   /* The rows above and below may be in another thread's hands. */
   for (int row = 0; row < window->n_runs * RUN_HEIGHT; row++) {
-    window->past[row] = labeller->labelling->holds_past ? map_at (labeller, labeller->labels, left, clamp_int (top + row, rows.first, rows.end - 1)) : labeller->unlabelled;
+    window->past[row] = labeller->labelling->holds_past
+                            ? map_at (labeller, labeller->labels, left,
+                                  clamp_int (top + row, rows.first, rows.end - 1))
+                            : labeller->unlabelled;
   }
 }
 
@@ -132,7 +142,8 @@ solve_window (const Labeller *labeller, Window *window, Tally *tally)
     const RunSet changed = labeller->beliefs->propagate (window, unsettled, round == 0);
 
     FOR_EACH (run, unsettled)
-      tally->updates += (int64_t) __builtin_popcount (window->live[run]) * WINDOW_WIDTH * RUN_HEIGHT;
+      tally->updates +=
+          (int64_t) __builtin_popcount (window->live[run]) * WINDOW_WIDTH * RUN_HEIGHT;
     tally->rounds = max_int (tally->rounds, round + 1);
     unsettled = contested & (changed | changed << 1 | changed >> 1);
   }
@@ -141,7 +152,8 @@ solve_window (const Labeller *labeller, Window *window, Tally *tally)
 static uint16_t *
 counts_at (const Labeller *labeller, int column, int tile_y)
 {
-  return labeller->counts + ((ptrdiff_t) tile_y * labeller->n_columns + column) * labeller->n_labels;
+  return labeller->counts +
+         ((ptrdiff_t) tile_y * labeller->n_columns + column) * labeller->n_labels;
 }
 
 /* Copies a run's rows out of the verdict, or without one fills them with `plain`. */
@@ -165,16 +177,19 @@ write_run (const Labeller *labeller, const Window *window, int run, int column, 
   const bool contested = is_contested (live);
   uint16_t *counts = counts_at (labeller, column, y / TILE_HEIGHT);
   int rest = width * height;
-  _Alignas (MAX_VECTOR_BYTES) Verdict verdict;
+  _Alignas(MAX_VECTOR_BYTES) Verdict verdict;
 
   if (contested)
     labeller->beliefs->decide (window, run, labeller->labelling->iterations > 0, &verdict);
-  write_rows (labeller, map_at (labeller, labeller->labels, x, y), contested ? verdict.labels : NULL, first_of (live));
+  write_rows (labeller, map_at (labeller, labeller->labels, x, y),
+      contested ? verdict.labels : NULL, first_of (live));
   if (labeller->labelling->wants_confidence)
-    write_rows (labeller, map_at (labeller, labeller->confidence, x, y), contested ? verdict.confidence : NULL, UINT8_MAX);
+    write_rows (labeller, map_at (labeller, labeller->confidence, x, y),
+        contested ? verdict.confidence : NULL, UINT8_MAX);
 
   FOR_EACH (id, live & (live - 1)) {
-    const int found = labeller->beliefs->count (&verdict, id, height, ((UINT64_C (1) << width) - 1) << MARGIN);
+    const int found =
+        labeller->beliefs->count (&verdict, id, height, ((UINT64_C (1) << width) - 1) << MARGIN);
 
     counts[id] += found;
     rest -= found;
@@ -205,12 +220,14 @@ label_block (const Labeller *labeller, Scratch *scratch, int column, Band tiles,
     return;
   while (!is_due (labeller, column, tiles.end - 1))
     tiles.end--;
-  rows = (Band){ tiles.first * TILE_HEIGHT, min_int (tiles.end * TILE_HEIGHT, labeller->frame->height) };
+  rows = (Band){ tiles.first * TILE_HEIGHT,
+    min_int (tiles.end * TILE_HEIGHT, labeller->frame->height) };
 
   place_window (labeller, scratch, column * BLOCK_WIDTH, rows);
   solve_window (labeller, scratch->window, tally);
   for (int tile_y = tiles.first; tile_y < tiles.end; tile_y++)
-    memset (counts_at (labeller, column, tile_y), 0, (size_t) labeller->n_labels * sizeof (uint16_t));
+    memset (
+        counts_at (labeller, column, tile_y), 0, (size_t) labeller->n_labels * sizeof (uint16_t));
   for (int run = 1, y = rows.first; y < rows.end; run++, y += RUN_HEIGHT)
     write_run (labeller, scratch->window, run, column, y);
 }
@@ -219,13 +236,15 @@ static void
 label_band (void *context, int band, int worker)
 {
   const Labeller *labeller = context;
-  const Band tiles = { band * BLOCK_TILES, min_int ((band + 1) * BLOCK_TILES, labeller->frame->due.height) };
+  const Band tiles = { band * BLOCK_TILES,
+    min_int ((band + 1) * BLOCK_TILES, labeller->frame->due.height) };
   const uint16_t *end = counts_at (labeller, 0, tiles.end);
   Tally tally = { 0 };
 
   for (int column = 0; column < labeller->n_columns; column++)
     label_block (labeller, &labeller->scratch[worker], column, tiles, &tally);
-  for (const uint16_t *counts = counts_at (labeller, 0, tiles.first); counts < end; counts += labeller->n_labels) {
+  for (const uint16_t *counts = counts_at (labeller, 0, tiles.first); counts < end;
+       counts += labeller->n_labels) {
     for (int id = 0; id < labeller->n_labels; id++)
       tally.pixels[id] += counts[id];
   }
@@ -239,7 +258,8 @@ rlx_labeller_run (Labeller *labeller, const Labelling *labelling, Tally *tally)
   rlx_team_run (&labeller->frame->team, labeller->n_bands, label_band, labeller);
 
   *tally = (Tally){ 0 };
-  for (const Tally *band = labeller->tallies; band < labeller->tallies + labeller->n_bands; band++) {
+  for (const Tally *band = labeller->tallies; band < labeller->tallies + labeller->n_bands;
+       band++) {
     tally->rounds = max_int (tally->rounds, band->rounds);
     tally->updates += band->updates;
     for (int id = 0; id < labeller->n_labels; id++)

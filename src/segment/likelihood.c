@@ -3,12 +3,10 @@
 #include "segment/window.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-static float TUNE(const char*n,float d){const char*s=getenv(n);return s?atof(s):d;}
 /* Pixels a side of the patch over which belief propagation pools evidence. Correlated noise is
  * charged at this scale, or its clumps would be taken for regions. */
-#define POOLING_SIDE TUNE("POOL",4.0f)
+#define POOLING_SIDE 4.0f
 /* A chroma sample serves this many pixels, and must not be counted that many times. */
 #define PIXELS_PER_CHROMA 4
 
@@ -21,7 +19,8 @@ to_u16 (float value)
 static float
 noise_variance (const Frame *frame, int plane)
 {
-  const float sigma = rlx_noise_white (&frame->noise[plane], plane ? POOLING_SIDE / 2 : POOLING_SIDE);
+  const float sigma =
+      rlx_noise_white (&frame->noise[plane], plane ? POOLING_SIDE / 2 : POOLING_SIDE);
 
   return sigma * sigma * (plane ? PIXELS_PER_CHROMA : 1);
 }
@@ -35,23 +34,28 @@ rlx_likelihood_init (Likelihood *likelihood, const Classes *classes, const Frame
 
   *likelihood = (Likelihood){ .n_planes = frame->n_planes, .active = classes->active };
   for (int plane = 0; plane < frame->n_planes; plane++) {
-    const float gain = plane_gain (plane), chroma = noise_variance (frame, plane) + texture / (gain * gain);
+    const float gain = plane_gain (plane),
+                chroma = noise_variance (frame, plane) + texture / (gain * gain);
 
     FOR_EACH (id, classes->active) {
       const float variance = plane ? chroma : noise * classes->grain[id] + texture;
 
-      likelihood->mean[plane][id] = (int16_t) clamp_float (classes->shade[id].plane[plane] + 0.5f, 0, UNITS_MAX);
-      likelihood->steps_per_unit[plane][id] = to_u16 (fminf (65536 * STEPS_PER_SIGMA / sqrtf (variance), INT16_MAX));
+      likelihood->mean[plane][id] =
+          (int16_t) clamp_float (classes->shade[id].plane[plane] + 0.5f, 0, UNITS_MAX);
+      likelihood->steps_per_unit[plane][id] =
+          to_u16 (fminf (65536 * STEPS_PER_SIGMA / sqrtf (variance), INT16_MAX));
       if (plane == 0)
-        likelihood->handicap[id] = (int16_t) to_u16 (score_per_nat * logf (variance / narrowest) / 2);
+        likelihood->handicap[id] =
+            (int16_t) to_u16 (score_per_nat * logf (variance / narrowest) / 2);
     }
   }
 
   /* Noise averages away over frames, and texture does not. */
   for (int age = 1; age <= MEAN_FRAMES; age++) {
     const float left = rlx_noise_left (&frame->noise[0], age);
-    const float trust = powf((noise + texture) / (noise * left * left + texture), TUNE("TRUST",1));
+    const float trust = (noise + texture) / (noise * left * left + texture);
 
-    likelihood->weight[age] = to_u16 (65536 * score_per_nat * trust / (2 * STEPS_PER_SIGMA * STEPS_PER_SIGMA));
+    likelihood->weight[age] =
+        to_u16 (65536 * score_per_nat * trust / (2 * STEPS_PER_SIGMA * STEPS_PER_SIGMA));
   }
 }

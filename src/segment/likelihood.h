@@ -13,9 +13,10 @@ typedef struct {
   LabelSet active;
   int16_t mean[MAX_PLANES][RELAX_MAX_CLASSES];
   uint16_t steps_per_unit[MAX_PLANES][RELAX_MAX_CLASSES]; /* in 65536ths */
-  int16_t handicap[RELAX_MAX_CLASSES];                   /* ln sigma, as a score */
+  int16_t handicap[RELAX_MAX_CLASSES];                    /* ln sigma, as a score */
   /* The score of a squared step in 65536ths, by the age of the running mean. */
   uint16_t weight[MEAN_FRAMES + 1];
 } Likelihood;
 
-void rlx_likelihood_init (Likelihood *likelihood, const Classes *classes, const Frame *frame, double p_e);
+void rlx_likelihood_init (
+    Likelihood *likelihood, const Classes *classes, const Frame *frame, double p_e);

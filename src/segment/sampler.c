@@ -1,8 +1,6 @@
 #include "segment/sampler.h"
 
 #include <math.h>
-#include <stdlib.h>
-static float TUNE(const char*n,float d){const char*s=getenv(n);return s?atof(s):d;}
 
 /* Even a tiny picture gets this many, as far as it has pixels. */
 #define MIN_SAMPLES 256
@@ -12,8 +10,8 @@ static float TUNE(const char*n,float d){const char*s=getenv(n);return s?atof(s):
 
 /* Values count as flat while their variance is within this many times the noise's. Noise alone
  * passes about 19 times in 20. */
-#define FLAT_CELLS TUNE("FC",2.0f)
-#define FLAT_PIXELS TUNE("FP",2.0f)
+#define FLAT_CELLS 2.0f
+#define FLAT_PIXELS 2.0f
 /* An edge is not noise, so it may count for no more than this much of it. */
 #define MOST_GRAIN 6.0f
 
@@ -30,9 +28,8 @@ typedef struct {
   Samples *samples;
   const Frame *frame;
   bool all;
-  float noise[MAX_PLANES][SCALES]; /* the variance of a mean at each scale, in one frame */
+  float noise[MAX_PLANES][SCALES];         /* the variance of a mean at each scale, in one frame */
   float left[MAX_PLANES][MEAN_FRAMES + 1]; /* the share of it that is left at each age */
-  float fc, fp;
 } Sampling;
 
 /* The mean at each scale, and the variance among the parts of the two larger ones. */
@@ -58,11 +55,14 @@ look_at (const Frame *frame, int plane, int side, int x, int y)
   Look look = { .mean[SCALE_PIXEL] = (float) origin };
 
   for (int row = 0; row < side; row += 2) {
-    const int16_t *top = plane_row_clamped (&frame->mean[plane], cell_y * side + row) + cell_x * side;
-    const int16_t *bottom = plane_row_clamped (&frame->mean[plane], cell_y * side + row + 1) + cell_x * side;
+    const int16_t *top =
+        plane_row_clamped (&frame->mean[plane], cell_y * side + row) + cell_x * side;
+    const int16_t *bottom =
+        plane_row_clamped (&frame->mean[plane], cell_y * side + row + 1) + cell_x * side;
 
     for (int i = 0; i < side; i += 2) {
-      const int64_t a = top[i] - origin, b = top[i + 1] - origin, c = bottom[i] - origin, d = bottom[i + 1] - origin;
+      const int64_t a = top[i] - origin, b = top[i + 1] - origin, c = bottom[i] - origin,
+                    d = bottom[i + 1] - origin;
 
       sum += (int) (a + b + c + d);
       squares += a * a + b * b + c * c + d * d;
@@ -81,7 +81,8 @@ look_at (const Frame *frame, int plane, int side, int x, int y)
       squares += (cells[i] - origin) * (cells[i] - origin);
     }
   }
-  summarise (&look, SCALE_REGION, (float) sum, (float) squares, REGION_CELLS * REGION_CELLS, (float) origin);
+  summarise (&look, SCALE_REGION, (float) sum, (float) squares, REGION_CELLS * REGION_CELLS,
+      (float) origin);
   return look;
 }
 
@@ -93,10 +94,11 @@ take_sample (const Sampling *sampling, int x, int y)
   Sample sample = { 0 };
 
   for (int plane = 0; plane < frame->n_planes; plane++) {
-    const Look look = plane ? look_at (frame, plane, CELL_SIZE / 2, x, y) : look_at (frame, 0, CELL_SIZE, x, y);
+    const Look look =
+        plane ? look_at (frame, plane, CELL_SIZE / 2, x, y) : look_at (frame, 0, CELL_SIZE, x, y);
     const float *noise = sampling->noise[plane], left = sampling->left[plane][age];
-    const bool flat_cell = look.variance[SCALE_CELL] <= sampling->fp * left * noise[SCALE_PIXEL];
-    const bool flat_region = look.variance[SCALE_REGION] <= sampling->fc * left * noise[SCALE_CELL];
+    const bool flat_cell = look.variance[SCALE_CELL] <= FLAT_PIXELS * left * noise[SCALE_PIXEL];
+    const bool flat_region = look.variance[SCALE_REGION] <= FLAT_CELLS * left * noise[SCALE_CELL];
     const Scale scale = flat_cell + (flat_cell & flat_region);
     const float gain = plane_gain (plane), finest = frame->noise[0].white[0];
 
@@ -119,7 +121,8 @@ sample_task (void *context, int task, int worker)
 
   (void) worker;
   for (int i = task * SAMPLES_PER_TASK; i < end; i++) {
-    const int x = picture->x + (int) ((uint64_t) ((uint32_t) i * GOLDEN_STEP) * (uint64_t) picture->width >> 32);
+    const int x = picture->x +
+                  (int) ((uint64_t) ((uint32_t) i * GOLDEN_STEP) * (uint64_t) picture->width >> 32);
     const int y = picture->y + (2 * i + 1) * picture->height / (2 * count);
 
     if (sampling->all || plane_row (&frame->due, y / TILE_HEIGHT)[x / TILE_WIDTH])
@@ -139,9 +142,10 @@ void
 rlx_samples_take (Samples *samples, const Frame *frame, bool all)
 {
   const int pixels = frame->picture.width * frame->picture.height;
-  Sampling sampling = { .samples = samples, .frame = frame, .all = all, .fc = FLAT_CELLS, .fp = FLAT_PIXELS };
+  Sampling sampling = { .samples = samples, .frame = frame, .all = all };
 
-  samples->count = clamp_int (pixels / (CELL_SIZE * CELL_SIZE), min_int (pixels, MIN_SAMPLES), MAX_SAMPLES);
+  samples->count =
+      clamp_int (pixels / (CELL_SIZE * CELL_SIZE), min_int (pixels, MIN_SAMPLES), MAX_SAMPLES);
   for (int plane = 0; plane < frame->n_planes; plane++) {
     const Noise *noise = &frame->noise[plane];
     const int side = plane ? CELL_SIZE / 2 : CELL_SIZE;

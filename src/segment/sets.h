@@ -20,8 +20,8 @@ first_of (uint32_t set)
 }
 
 /* Runs its statement with `member` as each member of a set in turn, lowest first. */
-#define FOR_EACH(member, set)                                                      \
-  for (int member = 0, member##_once = 1; member##_once; member##_once = 0)        \
-    for (uint32_t member##_rest = (set);                                           \
-         member##_rest && (member = first_of (member##_rest), true);               \
+#define FOR_EACH(member, set)                                               \
+  for (int member = 0, member##_once = 1; member##_once; member##_once = 0) \
+    for (uint32_t member##_rest = (set);                                    \
+         member##_rest && (member = first_of (member##_rest), true);        \
          member##_rest &= member##_rest - 1)

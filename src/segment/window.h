@@ -68,7 +68,7 @@ typedef struct {
   const uint8_t *past[MAX_RUNS * RUN_HEIGHT]; /* the last frame's labels */
 
   LabelSet live[MAX_RUNS];
-  _Alignas (MAX_VECTOR_BYTES) uint16_t weight[MAX_RUNS][PHASE_WIDTH];
+  _Alignas(MAX_VECTOR_BYTES) uint16_t weight[MAX_RUNS][PHASE_WIDTH];
   uint8_t moved[MAX_RUNS][RUN_BYTES];
   Field best; /* the provisional labels */
   LabelFields labels[];

@@ -37,7 +37,8 @@ VECTOR_INLINE VecU8
 keep_unless_greater_u8 (VecU8 kept, VecU8 other, VecU8 a, VecU8 b)
 {
 #if VECTOR_BYTES == 64
-  return (VecU8) _mm512_mask_mov_epi8 ((Native) kept, _mm512_cmpgt_epu8_mask ((Native) a, (Native) b), (Native) other);
+  return (VecU8) _mm512_mask_mov_epi8 (
+      (Native) kept, _mm512_cmpgt_epu8_mask ((Native) a, (Native) b), (Native) other);
 #else
   return select_u8 (max_u8 (a, b) == b, kept, other);
 #endif
@@ -73,12 +74,14 @@ VECTOR_INLINE int
 least_lane_i16 (VecI16 a)
 {
 #if VECTOR_BYTES == 64
-  const __m256i half = _mm256_min_epi16 (_mm512_castsi512_si256 ((Native) a), _mm512_extracti64x4_epi64 ((Native) a, 1));
+  const __m256i half = _mm256_min_epi16 (
+      _mm512_castsi512_si256 ((Native) a), _mm512_extracti64x4_epi64 ((Native) a, 1));
 #elif VECTOR_BYTES == 32
   const __m256i half = (Native) a;
 #endif
 #if VECTOR_BYTES > 16
-  return (int16_t) _mm_cvtsi128_si32 (_mm_minpos_epu16 (_mm_min_epi16 (_mm256_castsi256_si128 (half), _mm256_extracti128_si256 (half, 1))));
+  return (int16_t) _mm_cvtsi128_si32 (_mm_minpos_epu16 (
+      _mm_min_epi16 (_mm256_castsi256_si128 (half), _mm256_extracti128_si256 (half, 1))));
 #else
   a = min_i16 (a, __builtin_shufflevector (a, a, 4, 5, 6, 7, 4, 5, 6, 7));
   a = min_i16 (a, __builtin_shufflevector (a, a, 2, 3, 2, 3, 4, 5, 6, 7));
