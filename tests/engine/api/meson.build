@@ -1,0 +1,17 @@
+drive_dep = declare_dependency(
+  link_with: static_library('drive', 'drive.c', dependencies: canvas_dep),
+  dependencies: canvas_dep,
+)
+
+foreach name : ['arguments', 'formats', 'sizes']
+  test(name, executable(name, name + '.c', dependencies: drive_dep), suite: 'engine', timeout: 60)
+endforeach
+
+# Sanitizers reserve more memory than any cap, and qemu ignores caps.
+can_cap_memory = get_option('b_sanitize') == 'none' and not meson.is_cross_build()
+resources = executable('resources', 'resources.c',
+  c_args: can_cap_memory ? ['-DCAN_CAP_MEMORY'] : [],
+  link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc',
+  dependencies: drive_dep,
+)
+test('resources', resources, suite: 'engine')
