@@ -14,4 +14,22 @@ add_project_arguments(
   language: 'c',
 )
 
+pkgconfig = import('pkgconfig')
 subdir('src')
+
+gst_version = '>= 1.22'
+gst_deps = [
+  dependency('gstreamer-1.0', version: gst_version, required: get_option('gstreamer')),
+  dependency('gstreamer-video-1.0', version: gst_version, required: get_option('gstreamer')),
+]
+have_gstreamer = gst_deps[0].found() and gst_deps[1].found()
+
+# Callbacks have the parameters that GObject gives them, needed or not.
+gobject_args = ['-Wno-unused-parameter']
+
+if have_gstreamer
+  subdir('gst')
+endif
+if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
+  subdir('tests')
+endif

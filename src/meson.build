@@ -46,3 +46,15 @@ engine_dep = declare_dependency(
 
 # The same with the private headers, for tests.
 engine_internals_dep = declare_dependency(dependencies: engine_dep, include_directories: engine_include)
+
+# The installed library.
+relax_lib = library('relax',
+  link_whole: engine_lib,
+  dependencies: engine_deps,
+  version: meson.project_version(),
+  install: true,
+)
+relax_dep = declare_dependency(link_with: relax_lib, include_directories: public_include)
+meson.override_dependency('relax', relax_dep)
+install_headers('../include/relax/relax.h', subdir: 'relax')
+pkgconfig.generate(relax_lib, description: 'Steady edges and label maps from video frames')

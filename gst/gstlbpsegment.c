@@ -1,0 +1,192 @@
+/**
+ * SECTION:element-lbpsegment
+ * @title: lbpsegment
+ * @see_also: relaxedge
+ *
+ * Gives each pixel a class by loopy belief propagation on a Markov random field. It learns the
+ * classes from the stream. Their ids start out dark to bright and then stay with their class.
+ *
+ * Labels come out as RGB8P, whose first plane is the ids and whose palette shows them in colour, or
+ * as GRAY8 if downstream takes only that or lists it first.
+ *
+ * ## Example launch lines
+ * |[
+ * gst-launch-1.0 videotestsrc ! lbpsegment classes=5 ! videoconvert ! autovideosink
+ * ]| Shows up to five classes of brightness, each in its own colour.
+ * |[
+ * gst-launch-1.0 videotestsrc ! lbpsegment color=true output=mean ! videoconvert ! autovideosink
+ * ]| Paints the picture in four colours.
+ *
+ * Since: 0.1
+ */
+#include "gstrelaxelements.h"
+#include "gstrelaxmeans.h"
+#include "gstrelaxproperties.h"
+
+#define PROP_MEANS GST_RELAX_PROPERTY (engine.means)
+
+struct _GstLbpSegment {
+  GstRelaxFilter parent;
+};
+
+G_DEFINE_TYPE (GstLbpSegment, gst_lbp_segment, GST_TYPE_RELAX_FILTER)
+GST_ELEMENT_REGISTER_DEFINE (lbpsegment, "lbpsegment", GST_RANK_NONE, GST_TYPE_LBP_SEGMENT)
+
+static const GEnumValue output_values[] = {
+  { 0, "The class id of each pixel", "labels" },
+  { 1, "Each pixel painted with its class's mean", "mean" },
+  { 2, "How far the best label leads the next", "confidence" },
+  { 3, "Classes tinted over the picture", "overlay" },
+  { 4, "The picture untouched, with the meta attached", "passthrough" },
+  { 0 },
+};
+
+static const RelaxOutput outputs[] = { RELAX_OUTPUT_LABELS, RELAX_OUTPUT_MEAN,
+  RELAX_OUTPUT_CONFIDENCE, RELAX_OUTPUT_OVERLAY, GST_RELAX_OUTPUT_PASSTHROUGH };
+
+static const GstRelaxPreset presets[] = {
+  { "stills", "Unrelated pictures, each segmented alone", { "warm-start", "false" } },
+  { "low-light", "Smooth regions in heavy noise", { "p-e", "0.001", "iterations", "12" } },
+  { "fastest", "The least time for each frame", { "iterations", "1", "color", "false" } },
+  { 0 },
+};
+
+/* Sets `field` to an array of the double at `offset` in each class. */
+static void
+describe_numbers (
+    const RelaxStats *stats, GstStructure *structure, const gchar *field, gsize offset)
+{
+  GValue array = G_VALUE_INIT;
+  GValue number = G_VALUE_INIT;
+
+  gst_value_array_init (&array, stats->n_classes);
+  g_value_init (&number, G_TYPE_DOUBLE);
+  for (int i = 0; i < stats->n_classes; i++) {
+    g_value_set_double (&number, G_STRUCT_MEMBER (double, &stats->classes[i], offset));
+    gst_value_array_append_value (&array, &number);
+  }
+  gst_structure_take_value (structure, field, &array);
+}
+
+static void
+describe (const RelaxStats *stats, GstStructure *structure)
+{
+  GValue colors = G_VALUE_INIT;
+
+  describe_numbers (stats, structure, "means", offsetof (RelaxClass, mean));
+  describe_numbers (stats, structure, "sigmas", offsetof (RelaxClass, sigma));
+  describe_numbers (stats, structure, "areas", offsetof (RelaxClass, area));
+
+  gst_value_array_init (&colors, stats->n_classes);
+  for (int i = 0; i < stats->n_classes; i++) {
+    GValue color = G_VALUE_INIT;
+
+    g_value_init (&color, G_TYPE_STRING);
+    g_value_take_string (&color, gst_relax_color_to_string (stats->classes[i].color));
+    gst_value_array_append_and_take_value (&colors, &color);
+  }
+  gst_structure_take_value (structure, "colors", &colors);
+}
+
+static const GstRelaxElementInfo element_info = {
+  .kind = RELAX_KIND_SEGMENTS,
+  .name = "lbpsegment",
+  .meta_name = "GstLbpSegmentMeta",
+  .outputs = outputs,
+  .presets = presets,
+  .describe = describe,
+};
+
+static void
+gst_lbp_segment_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  GstRelaxFilter *filter = GST_RELAX_FILTER (object);
+
+  if (id != PROP_MEANS) {
+    gst_relax_properties_set (object, id, value, pspec);
+    return;
+  }
+
+  /* The streaming thread posts the refusal: while a launch line is parsed there is no bus yet. */
+  const gchar *text = g_value_get_string (value);
+  GST_OBJECT_LOCK (filter);
+  g_clear_pointer (&filter->refusal, g_free);
+  if (!gst_relax_means_parse (text, &filter->settings.engine)) {
+    filter->refusal = g_strdup_printf ("Ignored means=\"%s\". It takes %d to %d greys (0 to %g) or "
+                                       "colors (#rrggbb), separated by commas.",
+        text, RELAX_MIN_CLASSES, RELAX_MAX_CLASSES, RELAX_MAX_SAMPLE);
+  }
+  GST_OBJECT_UNLOCK (filter);
+}
+
+static void
+gst_lbp_segment_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  GstRelaxFilter *filter = GST_RELAX_FILTER (object);
+
+  if (id != PROP_MEANS) {
+    gst_relax_properties_get (object, id, value, pspec);
+    return;
+  }
+
+  GST_OBJECT_LOCK (filter);
+  g_value_take_string (value, gst_relax_means_to_string (&filter->settings.engine));
+  GST_OBJECT_UNLOCK (filter);
+}
+
+static void
+gst_lbp_segment_init (GstLbpSegment *self)
+{
+}
+
+static void
+gst_lbp_segment_class_init (GstLbpSegmentClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  RelaxSettings defaults;
+
+  relax_settings_init (&defaults, element_info.kind);
+  gst_relax_filter_class_setup (GST_RELAX_FILTER_CLASS (klass), &element_info);
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "Belief propagation segmenter",
+      "Filter/Effect/Analyzer/Video", "Makes steady label maps by loopy belief propagation",
+      "The gst-relax authors");
+
+  object_class->set_property = gst_lbp_segment_set_property;
+  object_class->get_property = gst_lbp_segment_get_property;
+
+  /**
+   * GstLbpSegment:classes:
+   *
+   * An upper limit, since a class with nothing to describe lies dormant.
+   *
+   * Since: 0.1
+   */
+  g_object_class_install_property (object_class, GST_RELAX_PROPERTY (engine.classes),
+      g_param_spec_uint ("classes", "Classes", "The most classes to learn", RELAX_MIN_CLASSES,
+          RELAX_MAX_CLASSES, defaults.classes, GST_RELAX_PARAM_CONTROLLABLE));
+
+  /**
+   * GstLbpSegment:means:
+   *
+   * Fixed class means in the order of their ids, such as `40,128,#ff0000`. Greys are in the input's
+   * own sample values. When it is set, #GstLbpSegment:classes is ignored.
+   *
+   * Since: 0.1
+   */
+  g_object_class_install_property (object_class, PROP_MEANS,
+      g_param_spec_string ("means", "Means",
+          "Fixed class means: greys or #rrggbb colors, separated by commas (empty = learn them)",
+          "", GST_RELAX_PARAM_MUTABLE));
+
+  /**
+   * GstLbpSegment:output:
+   *
+   * What comes out. A change while playing renegotiates the format.
+   *
+   * Since: 0.1
+   */
+  g_object_class_install_property (object_class, GST_RELAX_PROPERTY (output),
+      g_param_spec_enum ("output", "Output", "What comes out",
+          gst_relax_enum_register ("GstLbpSegmentOutput", output_values), 0,
+          GST_RELAX_PARAM_CONTROLLABLE));
+}

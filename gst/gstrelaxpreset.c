@@ -1,0 +1,106 @@
+#include "gstrelaxpreset.h"
+
+#include "gstrelaxfilter.h"
+
+/* GStreamer's own implementation, which reads and writes preset files. */
+static GstPresetInterface saved;
+
+static const GstRelaxPreset *
+built_in_presets (GstPreset *preset)
+{
+  return gst_relax_filter_get_info (GST_RELAX_FILTER (preset))->presets;
+}
+
+static gboolean
+is_saved (GstPreset *preset, const gchar *name)
+{
+  g_auto (GStrv) names = saved.get_preset_names (preset);
+
+  return names && g_strv_contains ((const gchar *const *) names, name);
+}
+
+/* A saved preset hides a built-in one of the same name. */
+static const GstRelaxPreset *
+find_built_in (GstPreset *preset, const gchar *name)
+{
+  for (const GstRelaxPreset *built_in = built_in_presets (preset); built_in->name; built_in++) {
+    if (g_str_equal (built_in->name, name) && !is_saved (preset, name))
+      return built_in;
+  }
+  return NULL;
+}
+
+static gchar **
+gst_relax_preset_get_preset_names (GstPreset *preset)
+{
+  g_auto (GStrv) saved_names = saved.get_preset_names (preset);
+  GPtrArray *names = g_ptr_array_new ();
+
+  for (const GstRelaxPreset *built_in = built_in_presets (preset); built_in->name; built_in++) {
+    if (!is_saved (preset, built_in->name))
+      g_ptr_array_add (names, g_strdup (built_in->name));
+  }
+  for (gchar **name = saved_names; name && *name; name++)
+    g_ptr_array_add (names, g_strdup (*name));
+  g_ptr_array_add (names, NULL);
+  return (gchar **) g_ptr_array_free (names, FALSE);
+}
+
+static const gchar *
+value_in (const GstRelaxPreset *built_in, const gchar *property)
+{
+  for (const gchar *const *pair = built_in->values; *pair; pair += 2) {
+    if (g_str_equal (pair[0], property))
+      return pair[1];
+  }
+  return NULL;
+}
+
+/* What only the other presets set goes back to its default, so that the last one loaded wins. */
+static void
+load_built_in (GstPreset *preset, const GstRelaxPreset *chosen)
+{
+  GObject *object = G_OBJECT (preset);
+
+  for (const GstRelaxPreset *built_in = built_in_presets (preset); built_in->name; built_in++) {
+    for (const gchar *const *pair = built_in->values; *pair; pair += 2) {
+      GParamSpec *pspec = g_object_class_find_property (G_OBJECT_GET_CLASS (object), pair[0]);
+
+      if (built_in == chosen)
+        gst_util_set_object_arg (object, pair[0], pair[1]);
+      else if (!value_in (chosen, pair[0]))
+        g_object_set_property (object, pair[0], g_param_spec_get_default_value (pspec));
+    }
+  }
+}
+
+static gboolean
+gst_relax_preset_load_preset (GstPreset *preset, const gchar *name)
+{
+  const GstRelaxPreset *built_in = find_built_in (preset, name);
+
+  if (!built_in)
+    return saved.load_preset (preset, name);
+  load_built_in (preset, built_in);
+  return TRUE;
+}
+
+static gboolean
+gst_relax_preset_get_meta (GstPreset *preset, const gchar *name, const gchar *tag, gchar **value)
+{
+  const GstRelaxPreset *built_in = find_built_in (preset, name);
+
+  if (!built_in)
+    return saved.get_meta (preset, name, tag, value);
+  *value = g_str_equal (tag, "comment") ? g_strdup (built_in->comment) : NULL;
+  return TRUE;
+}
+
+void
+gst_relax_preset_interface_init (GstPresetInterface *iface)
+{
+  saved = *iface;
+  iface->get_preset_names = gst_relax_preset_get_preset_names;
+  iface->load_preset = gst_relax_preset_load_preset;
+  iface->get_meta = gst_relax_preset_get_meta;
+}

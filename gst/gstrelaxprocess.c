@@ -1,0 +1,211 @@
+#include "gstrelaxprocess.h"
+
+#include <string.h>
+
+#include "gstrelaxcaps.h"
+#include "gstrelaxframe.h"
+#include "gstrelaxmeta.h"
+#include "gstrelaxpool.h"
+
+#define GST_CAT_DEFAULT (GST_RELAX_FILTER_GET_CLASS (self)->debug)
+
+/* The buffers of one frame. */
+typedef struct {
+  GstBuffer *input;
+  GstBuffer *output; /* NULL when the input itself goes downstream */
+  GstBuffer *labels; /* NULL when no meta is wanted */
+} Buffers;
+
+static GstFlowReturn
+report_no_memory (GstRelaxFilter *self)
+{
+  const GstVideoInfo *info = &GST_VIDEO_FILTER (self)->in_info;
+
+  GST_ELEMENT_ERROR (self, RESOURCE, NO_SPACE_LEFT,
+      ("Not enough memory for frames of %dx%d.", info->width, info->height), (NULL));
+  return GST_FLOW_ERROR;
+}
+
+static GstFlowReturn
+report_bad_buffer (GstRelaxFilter *self, GstBuffer *buffer, const GstVideoInfo *info)
+{
+  GST_ELEMENT_WARNING (self, STREAM, FORMAT,
+      ("Dropped a frame: its buffer does not hold the %dx%d %s picture that its caps describe.",
+          info->width, info->height, GST_VIDEO_INFO_NAME (info)),
+      ("the buffer has %" G_GSIZE_FORMAT " bytes; the default layout takes %" G_GSIZE_FORMAT,
+          gst_buffer_get_size (buffer), info->size));
+  return GST_BASE_TRANSFORM_FLOW_DROPPED;
+}
+
+/* Whether mapping it for writing would copy nothing. */
+static gboolean
+is_writable_throughout (GstBuffer *buffer)
+{
+  for (guint i = 0; i < gst_buffer_n_memory (buffer); i++) {
+    if (GST_MEMORY_IS_READONLY (gst_buffer_peek_memory (buffer, i)))
+      return FALSE;
+  }
+  return gst_buffer_is_writable (buffer) && gst_buffer_is_all_memory_writable (buffer);
+}
+
+static gboolean
+can_forward (GstRelaxFilter *self, GstBuffer *input, RelaxOutput output)
+{
+  /* Just after a change of output, upstream may still use a layout that only we understand. */
+  if (self->offered_video_meta && gst_buffer_get_video_meta (input))
+    return FALSE;
+  return output == GST_RELAX_OUTPUT_PASSTHROUGH || is_writable_throughout (input);
+}
+
+static GstFlowReturn
+acquire_buffers (GstRelaxFilter *self, RelaxOutput output, Buffers *buffers)
+{
+  GstBaseTransform *trans = GST_BASE_TRANSFORM (self);
+  GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_GET_CLASS (self);
+  const GstVideoInfo *info = &GST_VIDEO_FILTER (self)->in_info;
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  if (!gst_relax_output_is_picture (output)) {
+    flow = trans_class->prepare_output_buffer (trans, buffers->input, &buffers->output);
+  } else if (!can_forward (self, buffers->input, output)) {
+    flow = gst_relax_pool_acquire (&self->picture_pool, info->size, &buffers->output);
+    if (flow == GST_FLOW_OK)
+      trans_class->copy_metadata (trans, buffers->input, buffers->output);
+  }
+
+  if (flow == GST_FLOW_OK && (self->active.attach_meta || output == GST_RELAX_OUTPUT_PASSTHROUGH)) {
+    gsize pixels = (gsize) info->width * info->height;
+    flow = gst_relax_pool_acquire (&self->label_pool, pixels, &buffers->labels);
+  }
+  return flow == GST_FLOW_ERROR ? report_no_memory (self) : flow;
+}
+
+/* `out` may be `in`. */
+static RelaxStatus
+run_engine (GstRelaxFilter *self, const GstRelaxFrame *in, GstRelaxFrame *out, GstBuffer *labels,
+    RelaxStats *stats)
+{
+  RelaxOutput output = gst_relax_filter_get_active_output (self);
+  RelaxTarget targets[2];
+  int n_targets = 0;
+  GstMapInfo map;
+
+  RelaxStatus status = relax_engine_configure (self->engine, &self->active.engine);
+  if (status != RELAX_OK)
+    return status;
+
+  if (output != GST_RELAX_OUTPUT_PASSTHROUGH)
+    targets[n_targets++] = (RelaxTarget){ output, out->image };
+  else if (out != in)
+    gst_video_frame_copy (&out->video, &in->video);
+
+  if (GST_VIDEO_FRAME_FORMAT (&out->video) == GST_VIDEO_FORMAT_RGB8P) {
+    const GstRelaxFilterClass *klass = GST_RELAX_FILTER_GET_CLASS (self);
+    memcpy (GST_VIDEO_FRAME_PLANE_DATA (&out->video, 1), klass->palette, sizeof klass->palette);
+  }
+
+  if (labels) {
+    if (!gst_buffer_map (labels, &map, GST_MAP_WRITE))
+      return RELAX_ERROR_MEMORY;
+    RelaxImage packed = { .format = RELAX_FORMAT_GRAY8,
+      .width = in->image.width,
+      .height = in->image.height,
+      .data = { map.data },
+      .stride = { in->image.width } };
+    targets[n_targets++] = (RelaxTarget){ RELAX_OUTPUT_LABELS, packed };
+  }
+
+  status = relax_engine_process (self->engine, &in->image, targets, n_targets, stats);
+  if (labels)
+    gst_buffer_unmap (labels, &map);
+  return status;
+}
+
+static GstFlowReturn
+analyse (GstRelaxFilter *self, RelaxOutput output, const Buffers *buffers, RelaxStats *stats)
+{
+  const GstVideoFilter *filter = GST_VIDEO_FILTER (self);
+  gboolean paints_input = !buffers->output && output != GST_RELAX_OUTPUT_PASSTHROUGH;
+  g_auto (GstRelaxFrame) in = { 0 };
+  g_auto (GstRelaxFrame) out = { 0 };
+
+  if (!gst_relax_frame_map (
+          &in, &filter->in_info, buffers->input, paints_input ? GST_MAP_READWRITE : GST_MAP_READ))
+    return report_bad_buffer (self, buffers->input, &filter->in_info);
+  if (buffers->output &&
+      !gst_relax_frame_map (&out, &filter->out_info, buffers->output, GST_MAP_WRITE))
+    return report_bad_buffer (self, buffers->output, &filter->out_info);
+
+  RelaxStatus status = run_engine (self, &in, buffers->output ? &out : &in, buffers->labels, stats);
+  if (status == RELAX_ERROR_MEMORY)
+    return report_no_memory (self);
+  if (status != RELAX_OK) {
+    GST_ELEMENT_ERROR (self, LIBRARY, FAILED,
+        ("Could not analyse a frame: %s.", relax_status_message (status)), (NULL));
+    return GST_FLOW_ERROR;
+  }
+  return GST_FLOW_OK;
+}
+
+static void
+post_stats (GstRelaxFilter *self, const RelaxStats *stats, GstBuffer *buffer)
+{
+  const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
+  GstClockTime timestamp = GST_BUFFER_PTS (buffer);
+  GstClockTime stream_time = GST_CLOCK_TIME_NONE;
+  GstClockTime running_time = GST_CLOCK_TIME_NONE;
+
+  if (segment->format == GST_FORMAT_TIME) {
+    stream_time = gst_segment_to_stream_time (segment, GST_FORMAT_TIME, timestamp);
+    running_time = gst_segment_to_running_time (segment, GST_FORMAT_TIME, timestamp);
+  }
+
+  GstStructure *structure = gst_relax_stats_to_structure (gst_relax_filter_get_info (self), stats);
+  gst_structure_set (structure, "timestamp", GST_TYPE_CLOCK_TIME, timestamp, "stream-time",
+      GST_TYPE_CLOCK_TIME, stream_time, "running-time", GST_TYPE_CLOCK_TIME, running_time,
+      "duration", GST_TYPE_CLOCK_TIME, GST_BUFFER_DURATION (buffer), NULL);
+  gst_element_post_message (
+      GST_ELEMENT (self), gst_message_new_element (GST_OBJECT (self), structure));
+}
+
+/* Takes the outgoing buffer out of `buffers`. */
+static GstBuffer *
+publish (GstRelaxFilter *self, Buffers *buffers, const RelaxStats *stats)
+{
+  GstBuffer *result =
+      buffers->output ? g_steal_pointer (&buffers->output) : g_steal_pointer (&buffers->input);
+
+  GST_LOG_OBJECT (self, "noise %.2f, %d iterations", stats->sigma, stats->iterations);
+  GST_OBJECT_LOCK (self);
+  self->stats = *stats;
+  GST_OBJECT_UNLOCK (self);
+
+  if (buffers->labels) {
+    /* At most a shallow copy: the pixels stay where they are. */
+    result = gst_buffer_make_writable (result);
+    gst_relax_meta_attach (result, gst_relax_filter_get_info (self), stats, buffers->labels,
+        &GST_VIDEO_FILTER (self)->in_info);
+  }
+  if (self->active.post_messages)
+    post_stats (self, stats, result);
+  return result;
+}
+
+GstFlowReturn
+gst_relax_filter_process (GstRelaxFilter *self, GstBuffer *inbuf, GstBuffer **outbuf)
+{
+  RelaxOutput output = gst_relax_filter_get_active_output (self);
+  Buffers buffers = { .input = inbuf };
+  RelaxStats stats = { 0 };
+
+  GstFlowReturn flow = acquire_buffers (self, output, &buffers);
+  if (flow == GST_FLOW_OK)
+    flow = analyse (self, output, &buffers, &stats);
+  if (flow == GST_FLOW_OK)
+    *outbuf = publish (self, &buffers, &stats);
+
+  gst_clear_buffer (&buffers.input);
+  gst_clear_buffer (&buffers.output);
+  gst_clear_buffer (&buffers.labels);
+  return flow;
+}

@@ -1,0 +1,6 @@
+fs = import('fs')
+foreach folder : ['engine', 'elements', 'bench']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
