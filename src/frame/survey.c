@@ -23,6 +23,8 @@
 /* An estimate moves this share of the way each frame, but jumps if it is out by this ratio. */
 #define EASING 0.125f
 #define JUMP_RATIO 1.3f
+/* Easing towards zero stops here, long before the slow denormals. */
+#define NEGLIGIBLE_SHARE 1e-6f
 
 /* The camera moves if most of the patches with the most structure are changing. */
 #define STRUCTURED_SHARE 0.1f
@@ -256,6 +258,8 @@ measure_plane (Survey *survey, int plane, bool fresh)
     /* Quick to rise, since a gate that expects too little noise never closes. */
     noise->temporal_share +=
         (share > 2 * noise->temporal_share ? 1 : EASING) * (share - noise->temporal_share);
+    if (noise->temporal_share < NEGLIGIBLE_SHARE)
+      noise->temporal_share = 0;
   }
 }
 
