@@ -25,7 +25,7 @@ RelaxEngine *
 relax_engine_new (RelaxKind kind)
 {
   static const Analyser *const analysers[] = {
-    [RELAX_KIND_EDGES] = NULL,
+    [RELAX_KIND_EDGES] = &rlx_edge_analyser,
     [RELAX_KIND_SEGMENTS] = &rlx_segment_analyser,
   };
   RelaxEngine *engine;

@@ -79,6 +79,7 @@ rlx_frame_advance (
 
   findings = rlx_survey_take (history->survey, history->source, frame->fresh, new_levels);
   frame->cut = findings->cut;
+  frame->activity = findings->activity;
   for (int plane = 0; plane < frame->n_planes; plane++) {
     frame->noise[plane] = findings->noise[plane];
     frame->contrast[plane] = findings->contrast[plane];

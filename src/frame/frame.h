@@ -36,7 +36,8 @@ typedef struct {
 
   Noise noise[MAX_PLANES];    /* of a single frame */
   float contrast[MAX_PLANES]; /* the picture's standard deviation, in working units */
-  Rect picture;               /* the frame less any black bars */
+  float activity; /* of intensity: the mean size of the difference between neighbouring cells */
+  Rect picture;   /* the frame less any black bars */
   Levels levels;
 
   bool fresh; /* there is no history: every age is 1 and every tile is due */

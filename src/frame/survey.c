@@ -171,6 +171,20 @@ measure_contrast (const Survey *survey, Patches *patches)
 }
 
 static float
+measure_activity (const Patches *patches)
+{
+  int sum = 0;
+
+  for (int i = 0; i < 2 * patches->count; i += 2) {
+    const int16_t *top = &patches->cells[0][i], *bottom = &patches->cells[1][i];
+
+    sum += abs (top[0] - top[1]) + abs (bottom[0] - bottom[1]) + abs (top[0] - bottom[0]) +
+           abs (top[1] - bottom[1]);
+  }
+  return (float) sum / (float) (4 * patches->count);
+}
+
+static float
 patch_noise (const Noise *noise)
 {
   return rlx_noise_white (noise, PATCH_SIZE) / PATCH_SIZE;
@@ -294,6 +308,7 @@ rlx_survey_take (Survey *survey, const Source *source, bool fresh, bool new_leve
     remember (
         &survey->memory[plane], &survey->patches[plane], !survey->comparable || findings->cut);
   }
+  ease (&findings->activity, measure_activity (&survey->patches[0]), fresh || findings->cut);
   survey->comparable = true;
   return findings;
 }

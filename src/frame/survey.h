@@ -6,6 +6,7 @@
 typedef struct {
   Noise noise[MAX_PLANES];
   float contrast[MAX_PLANES];
+  float activity;
   bool cut;
   bool camera_moves;
   bool repeat; /* a noisy stream has shown the same frame again */

@@ -213,3 +213,23 @@ narrow_i16 (VecI16 a, VecI16 b)
 {
   return __builtin_shufflevector ((VecU8) a, (VecU8) b, EACH_LANE_8 (LANE_EVEN));
 }
+
+VECTOR_INLINE VecF32
+sqrt_f32 (VecF32 a)
+{
+#ifdef X86
+  return X86 (sqrt_ps) (a);
+#else
+  return vsqrtq_f32 (a);
+#endif
+}
+
+/* The low byte of each lane. */
+VECTOR_INLINE void
+store_narrowed_u8 (uint8_t *to, VecI16 values)
+{
+  typedef uint8_t HalfVector __attribute__ ((vector_size (LANES_16)));
+  const HalfVector bytes = __builtin_convertvector(values, HalfVector);
+
+  memcpy (to, &bytes, sizeof bytes);
+}

@@ -1,0 +1,17 @@
+/* Deng-Iyengar relaxation of thin candidates with one edge label each: the default's fast path. */
+#pragma once
+
+#include "edge/dictionary.h"
+#include "edge/maps.h"
+
+typedef struct Chains Chains;
+
+Chains *rlx_chains_new (Arena *arena, const Frame *frame, int iterations);
+
+void rlx_chains_set_support (Chains *chains, const Dictionary *dictionary, const Support *support);
+
+/* The most rows that a band may have. */
+int rlx_chains_band_rows (const Frame *frame);
+
+/* From seeds to probabilities, in the band's due tiles. Elsewhere both stay as they are. */
+Effort rlx_chains_relax (const Chains *chains, const EdgeMaps *maps, Band band, int worker);

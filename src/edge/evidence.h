@@ -1,0 +1,15 @@
+/* The default evidence: thin candidates that stand out from the noise and from their surroundings.
+ */
+#pragma once
+
+#include "edge/maps.h"
+
+typedef struct Evidence Evidence;
+
+Evidence *rlx_evidence_new (Arena *arena, const Frame *frame);
+
+/* Chooses this frame's scale and thresholds. `prior` is the last frame's probabilities, or NULL. */
+void rlx_evidence_begin (Evidence *evidence, double sensitivity, const ByteMap *prior);
+
+/* Writes the seeds of the band's due tiles. The band starts on a row of tiles. */
+void rlx_evidence_measure (const Evidence *evidence, const ByteMap *seeds, Band band, int worker);

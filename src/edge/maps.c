@@ -1,0 +1,34 @@
+#include "edge/maps.h"
+
+ByteMap
+rlx_byte_map_new (Arena *arena, int width, int height)
+{
+  const ptrdiff_t stride = round_up (width, ROW_ALIGN) + ROW_ALIGN;
+  uint8_t *memory =
+      rlx_arena_alloc (arena, (size_t) stride * (size_t) (height + 2) + 2 * ROW_ALIGN, 1);
+
+  return (ByteMap){ memory ? memory + ROW_ALIGN + stride : NULL, stride };
+}
+
+bool
+rlx_next_due_span (const Frame *frame, int tile_y, Span *span)
+{
+  const int16_t *due = plane_row (&frame->due, tile_y);
+  int tile = span->end / TILE_WIDTH;
+
+  while (tile < frame->due.width && !due[tile])
+    tile++;
+  span->first = tile * TILE_WIDTH;
+  while (tile < frame->due.width && due[tile])
+    tile++;
+  span->end = tile * TILE_WIDTH;
+  return span->first < span->end;
+}
+
+bool
+rlx_any_due (const Frame *frame, int tile_y)
+{
+  Span span = { 0 };
+
+  return tile_y >= 0 && tile_y < frame->due.height && rlx_next_due_span (frame, tile_y, &span);
+}

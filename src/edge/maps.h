@@ -1,0 +1,56 @@
+/* What the stages of edge detection hand to each other. */
+#pragma once
+
+#include "frame/frame.h"
+
+/* Probabilities are in 255ths. A pixel this sure either way is settled, and is updated no more. */
+#define SETTLED_EDGE 252
+#define SETTLED_BLANK (255 - SETTLED_EDGE)
+#define EDGE_FROM 128
+
+/* A seed is a pixel's initial probability of being an edge, with its edge label less one in the
+ * two low bits. It is zero where the pixel is no candidate. */
+#define SEED_LABEL 0x03
+#define SEED_PROBABILITY 0xfc
+
+/* Zero all around: one row above and below, and ROW_ALIGN bytes to the right. */
+typedef struct {
+  uint8_t *data;
+  ptrdiff_t stride;
+} ByteMap;
+
+typedef struct {
+  ByteMap seeds;
+  ByteMap probability; /* the result, and the next frame's prior */
+} EdgeMaps;
+
+/* Columns `first` to `end` - 1; both are multiples of TILE_WIDTH. */
+typedef struct {
+  int first, end;
+} Span;
+
+/* The work that a relaxation did. */
+typedef struct {
+  int64_t updates;
+  int rounds;
+} Effort;
+
+static inline uint8_t *
+byte_row (const ByteMap *map, int y)
+{
+  return map->data + y * map->stride;
+}
+
+ByteMap rlx_byte_map_new (Arena *arena, int width, int height);
+
+/* Finds the next run of due tiles at or after span->end; start from an empty span at 0. */
+bool rlx_next_due_span (const Frame *frame, int tile_y, Span *span);
+
+bool rlx_any_due (const Frame *frame, int tile_y);
+
+/* News travels a row each round, so a band that starts this wide needs nothing from the others. */
+static inline Band
+band_reach (const Frame *frame, Band band, int rounds)
+{
+  return (Band){ max_int (band.first - rounds, 0), min_int (band.end + rounds, frame->height) };
+}
