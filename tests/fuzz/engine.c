@@ -1,0 +1,177 @@
+/* Reads its input as a script of calls to the public API, and plays it to two engines: one with
+ * the best instruction set and any number of threads, one with the baseline and one thread.
+ * Neither may crash, and they must agree. */
+#include <math.h>
+
+#include "drive.h"
+
+#define MAX_STEPS 12
+#define MAX_PIXELS 20000
+#define MAX_TILE_BYTES 32
+
+typedef struct {
+  const guint8 *bytes;
+  gsize left;
+} Script;
+
+typedef struct {
+  RelaxKind kind;
+  RelaxEngine *fast, *plain;
+  Canvas *input;
+  GRand *rand;
+} Players;
+
+int LLVMFuzzerTestOneInput (const guint8 *bytes, gsize size);
+
+/* From 0 to `limit` - 1, and 0 once the script has ended. */
+static int
+take (Script *script, int limit)
+{
+  int value = 0;
+
+  for (int reach = 1; reach < limit && script->left > 0; reach <<= 8, script->left--)
+    value = value << 8 | *script->bytes++;
+  return value % limit;
+}
+
+/* Spread over many magnitudes, and now and then out of range. */
+static double
+take_real (Script *script, double low, double high)
+{
+  const int code = take (script, 256);
+
+  if (code >= 253)
+    return (double[]){ NAN, -1, INFINITY }[code - 253];
+  return low + (high - low) * pow (code / 252.0, 4);
+}
+
+static void
+configure (Players *players, Script *script)
+{
+  RelaxSettings settings = drive_settings (players->kind);
+
+  settings.p_e = take_real (script, RELAX_MIN_P_E, RELAX_MAX_P_E);
+  settings.iterations = take (script, RELAX_MAX_ITERATIONS + 2);
+  settings.sigma = take (script, 2) ? take_real (script, 0, RELAX_MAX_SAMPLE) : 0;
+  settings.warm_start = take (script, 4) < 3;
+  settings.n_threads = take (script, 5);
+  settings.color = take (script, 2);
+  settings.sensitivity = take_real (script, 0, 1);
+  settings.evidence = take (script, RELAX_EVIDENCE_DIFFERENCES + 1);
+  settings.update = take (script, RELAX_UPDATE_KITTLER_HANCOCK_EXTENDED + 1);
+  settings.overlay_color = (uint32_t) take (script, 1 << 16) * 0x10001;
+  settings.classes = RELAX_MIN_CLASSES + take (script, RELAX_MAX_CLASSES);
+  settings.n_means = take (script, 4) == 3 ? take (script, RELAX_MAX_CLASSES + 1) : 0;
+  for (int i = 0; i < settings.n_means; i++) {
+    settings.means[i].is_color = take (script, 2);
+    if (settings.means[i].is_color)
+      settings.means[i].color = (uint32_t) take (script, 1 << 24);
+    else
+      settings.means[i].grey = take_real (script, 0, RELAX_MAX_SAMPLE);
+  }
+
+  const RelaxStatus status = relax_engine_configure (players->fast, &settings);
+
+  settings.n_threads = 1;
+  g_assert_cmpint (relax_engine_configure (players->plain, &settings), ==, status);
+}
+
+static void
+change_caps (Players *players, Script *script)
+{
+  const RelaxFormat format = take (script, RELAX_FORMAT_COUNT);
+  const int width = 1 + take (script, 400),
+            height = 1 + take (script, MIN (256, MAX_PIXELS / width));
+
+  g_clear_pointer (&players->input, canvas_free);
+  players->input = canvas_new (format, width, height, players->rand);
+  players->input->image.range = take (script, RELAX_RANGE_LIMITED + 1);
+  players->input->image.matrix = take (script, RELAX_MATRIX_BT2020 + 1);
+  players->input->image.interlaced = take (script, 4) == 3;
+  /* A canvas's rubbish depends on its address, and a script must play the same every time. */
+  canvas_draw (players->input, quilt_shade, &(Quilt){ width, height, .noise = take (script, 40) });
+}
+
+/* Covers a rectangle with a pattern of blocks from the script, under noise. */
+static void
+draw (Canvas *canvas, Script *script, GRand *rand)
+{
+  const int width = canvas->image.width, height = canvas->image.height,
+            top = (1 << canvas->format->depth) - 1;
+  const int left = take (script, width), right = width - take (script, width - left);
+  const int upper = take (script, height), lower = height - take (script, height - upper);
+  const int block = take (script, 6), slant = take (script, 8),
+            period = 1 + take (script, MAX_TILE_BYTES);
+  const int base = take (script, top + 1), gain = 1 << take (script, canvas->format->depth - 7);
+  const guint32 noise_mask = (1u << take (script, canvas->format->depth + 1)) - 1;
+  guint32 noise = g_rand_int (rand);
+  int pattern[MAX_TILE_BYTES];
+
+  for (int i = 0; i < period; i++)
+    pattern[i] = base + gain * take (script, 256);
+  for (int c = 0; c < 3 && canvas_has (canvas, c); c++) {
+    for (int y = upper; y < lower; y++) {
+      for (int x = left; x < right; x++) {
+        noise = noise * 1664525 + 1013904223;
+        canvas_set (canvas, c, x, y,
+            (pattern[((x >> block) + (y >> block) * slant + c) % period] +
+                (int) (noise >> 16 & noise_mask)) &
+                top);
+      }
+    }
+  }
+}
+
+static void
+process (Players *players, Script *script)
+{
+  g_autoptr (Canvas) copy = canvas_copy (players->input, players->rand);
+  g_autoptr (Outputs) fast = outputs_new (players->kind, copy, players->rand);
+  g_autoptr (Outputs) plain = outputs_new (players->kind, copy, players->rand);
+  const int offered = fast->count;
+
+  /* With only the labels wanted, the analysers take shorter paths. */
+  fast->count = plain->count = take (script, 2) ? offered : 1;
+  for (int repeats = 1 + take (script, 3); repeats > 0; repeats--) {
+    outputs_fill (fast, players->fast, players->input);
+    outputs_fill (plain, players->plain, copy);
+    outputs_assert_equal (fast, plain);
+  }
+  fast->count = plain->count = offered;
+}
+
+int
+LLVMFuzzerTestOneInput (const guint8 *bytes, gsize size)
+{
+  static const char *const caps[] = { "avx512", "avx2" };
+  Script script = { bytes, size };
+  Players players = { .kind = take (&script, 2),
+    .rand = g_rand_new_with_seed (take (&script, 256)) };
+
+  g_setenv ("RELAX_SIMD", caps[take (&script, 2)], TRUE);
+  players.fast = drive_engine (players.kind, NULL);
+  g_setenv ("RELAX_SIMD", "baseline", TRUE);
+  players.plain = drive_engine (players.kind, NULL);
+
+  for (int step = 0; step < MAX_STEPS && script.left > 0; step++) {
+    const int action = take (&script, 8);
+
+    if (action == 0) {
+      relax_engine_reset (players.fast);
+      relax_engine_reset (players.plain);
+    } else if (action == 1) {
+      configure (&players, &script);
+    } else {
+      if (action == 2 || !players.input)
+        change_caps (&players, &script);
+      draw (players.input, &script, players.rand);
+      process (&players, &script);
+    }
+  }
+
+  g_clear_pointer (&players.input, canvas_free);
+  g_rand_free (players.rand);
+  relax_engine_free (players.fast);
+  relax_engine_free (players.plain);
+  return 0;
+}
