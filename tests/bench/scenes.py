@@ -1,0 +1,70 @@
+"""Generated scenes whose labels are known exactly, and the noise put on them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Image = NDArray[Any]
+Size = tuple[int, int]  # width, height
+
+GREYS = np.array([70, 110, 150, 190], np.uint8)
+MOTIONS = ("still", "objects", "pan", "cuts")
+TILE = 256  # larger scenes repeat, so that every size holds the same detail for each pixel
+PAN_SPEED = 3  # pixels a frame
+FRAMES_PER_CUT = 4
+OBJECTS = ((22, 1), (14, -4), (10, 4), (18, -9))  # radius and speed, in pixels
+
+
+def noisy(image: Image, sigma: float, rng: np.random.Generator, grain: float = 0) -> Image:
+    """Add Gaussian noise; `grain` correlates it over that many pixels, as cameras do."""
+    noise = rng.standard_normal(image.shape, np.float32)
+    if grain:
+        noise = cv2.GaussianBlur(noise, (0, 0), grain)
+        noise /= noise.std()
+    return np.clip(np.rint(image + sigma * noise), 0, 255).astype(np.uint8)
+
+
+def tiled(tile: Image, size: Size) -> Image:
+    width, height = size
+    return np.tile(tile, (-(-height // len(tile)), -(-width // tile.shape[1])))[:height, :width]
+
+
+def smooth_field(rng: np.random.Generator, scale: float) -> Image:
+    """A random tile of unit variance that joins up with itself."""
+    wrapped = np.tile(rng.standard_normal((TILE, TILE), np.float32), (3, 3))
+    field = cv2.GaussianBlur(wrapped, (0, 0), scale)[TILE:-TILE, TILE:-TILE]
+    return (field - field.mean()) / field.std()
+
+
+def blobs(rng: np.random.Generator, scale: float) -> Image:
+    """Smooth regions of similar area; any class may touch any other."""
+    return np.argmax([smooth_field(rng, scale) for _ in GREYS], axis=0).astype(np.uint8)
+
+
+def film(motion: str, rng: np.random.Generator, frames: int, scale: float = 20) -> Iterator[Image]:
+    """The labels of a tile under one of MOTIONS."""
+    rows, columns = np.mgrid[:TILE, :TILE]
+    background = blobs(rng, scale)
+    for time in range(frames):
+        if motion == "cuts" and time % FRAMES_PER_CUT == 0:
+            background = blobs(rng, scale)
+        labels = np.roll(background, PAN_SPEED * time if motion == "pan" else 0, axis=1)
+        for label, (radius, speed) in enumerate(OBJECTS if motion == "objects" else ()):
+            lane = (label + 0.5) * TILE / len(OBJECTS)
+            across = (columns - lane - speed * time + TILE / 2) % TILE - TILE / 2
+            labels[across**2 + (rows - lane) ** 2 < radius**2] = label
+        yield labels
+
+
+def circle_in_square() -> Image:
+    """Deng and Iyengar's 50x50 test image. The greys are theirs; the geometry is a guess."""
+    y, x = np.mgrid[:50, :50]
+    image = np.full((50, 50), 115, np.uint8)
+    image[8:42, 8:42] = 231
+    image[(x - 24.5) ** 2 + (y - 24.5) ** 2 <= 11**2] = 56
+    return image
