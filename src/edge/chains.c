@@ -125,7 +125,9 @@ rlx_chains_relax (const Chains *chains, const EdgeMaps *maps, Band band, int wor
   const Frame *frame = chains->frame;
   const Scratch *scratch = &chains->scratch[worker];
   const int32_t stride = (int32_t) maps->seeds.stride;
-  const Band reach = band_reach (frame, band, chains->iterations);
+  /* News travels a row each round, so a band that starts this wide needs nothing from the others.
+   */
+  const Band reach = band_widen (band, chains->iterations, frame->height);
   /* In these views, row 0 is the first of the reach. */
   const EdgeMaps view = { { byte_row (&maps->seeds, reach.first), stride },
     { byte_row (&maps->probability, reach.first), stride } };

@@ -6,9 +6,6 @@
 #include "edge/field.h"
 #include "edge/map_kernels.h"
 
-/* Short enough to share a frame evenly among threads, and long enough to hide each one's start. */
-#define EVIDENCE_BAND_ROWS 64
-
 typedef struct {
   const Frame *frame;
   const MapKernels *kernels;

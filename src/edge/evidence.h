@@ -4,6 +4,9 @@
 
 #include "edge/maps.h"
 
+/* The most that a band may have: few enough to share a frame evenly among threads. */
+#define EVIDENCE_BAND_ROWS 64
+
 typedef struct Evidence Evidence;
 
 Evidence *rlx_evidence_new (Arena *arena, const Frame *frame);

@@ -94,7 +94,7 @@ rlx_field_relax (const Field *field, const EdgeMaps *maps, Band band, int worker
 {
   const FieldShape *shape = &field->shape;
   const ptrdiff_t stride = shape->row_stride;
-  const Band reach = band_reach (field->frame, band, field->iterations);
+  const Band reach = band_widen (band, field->iterations, field->frame->height);
   float *from = field->layers + 2 * worker * field->layer_size + stride + MARGIN;
   float *to = from + field->layer_size;
   Effort effort = { 0 };
@@ -107,7 +107,8 @@ rlx_field_relax (const Field *field, const EdgeMaps *maps, Band band, int worker
     load_row (field, maps, y, from + (y - reach.first) * stride);
 
   while (effort.rounds < field->iterations) {
-    const Band rows = band_reach (field->frame, band, field->iterations - effort.rounds - 1);
+    const Band rows =
+        band_widen (band, field->iterations - effort.rounds - 1, field->frame->height);
     float *const last = from;
     int updates = 0;
 

@@ -1,6 +1,7 @@
-/* Vector helpers that the salience and evidence kernels share. */
+/* Vector helpers that the salience and seed kernels share. */
 #pragma once
 
+#include "edge/tuning.h"
 #include "simd/lanes.h"
 
 /* The length of (a, b) to within 3%, for values that are not negative. */
@@ -12,18 +13,13 @@ length_i16 (VecI16 a, VecI16 b)
   return max_i16 (longer, add_saturated_i16 (longer - (longer >> 3), shorter >> 1));
 }
 
-/* What is left of a value above the noise. */
+/* The size of a vector in Cb and Cr, less its noise, on the scale of intensity. */
 VECTOR_INLINE VecI16
-excess_i16 (VecI16 value, int16_t noise)
+weigh_chroma (VecI16 cb_size, VecI16 cr_size, ChromaWeight weight)
 {
-  return (VecI16) sub_saturated_u16 ((VecU16) value, (VecU16) splat_i16 (noise));
-}
+  const int16_t step = 32768 / CHROMA_GAIN_ONE;
+  const VecI16 excess =
+      (VecI16) sub_saturated_u16 ((VecU16) length_i16 (cb_size, cr_size), splat_u16 (weight.noise));
 
-#define GAIN_ONE 4096
-
-/* value * gain / GAIN_ONE, for values that are not negative. */
-VECTOR_INLINE VecI16
-amplify_i16 (VecI16 value, int16_t gain)
-{
-  return min_i16 (scale_i16 (value, splat_i16 (gain)), splat_i16 (INT16_MAX / 8)) * 8;
+  return min_i16 (scale_i16 (excess, splat_i16 (weight.gain)), splat_i16 (INT16_MAX / step)) * step;
 }

@@ -12,6 +12,7 @@
  * two low bits. It is zero where the pixel is no candidate. */
 #define SEED_LABEL 0x03
 #define SEED_PROBABILITY 0xfc
+#define SEED_STEPS (SEED_PROBABILITY / 4)
 
 /* Zero all around: one row above and below, and ROW_ALIGN bytes to the right. */
 typedef struct {
@@ -47,10 +48,3 @@ ByteMap rlx_byte_map_new (Arena *arena, int width, int height);
 bool rlx_next_due_span (const Frame *frame, int tile_y, Span *span);
 
 bool rlx_any_due (const Frame *frame, int tile_y);
-
-/* News travels a row each round, so a band that starts this wide needs nothing from the others. */
-static inline Band
-band_reach (const Frame *frame, Band band, int rounds)
-{
-  return (Band){ max_int (band.first - rounds, 0), min_int (band.end + rounds, frame->height) };
-}

@@ -2,20 +2,18 @@
  */
 #pragma once
 
+#include "edge/evidence.h"
 #include "edge/tuning.h"
 
-#define SALIENCE_BAND_ROWS 64 /* the most that a band may have */
-
-/* One worker's. */
+/* One worker's rings, with a row for each row of cells. */
 typedef struct {
-  Plane texture, smoothed, border, cell_gains;
-  /* A row for each row of cells and a column for each pixel. */
-  Plane gains;
-  Plane still; /* all ones or zero */
+  Plane coarse, texture, smooth_texture;
+  Plane border;       /* marks the border's cells: in row 0 of inner rows, in row 1 of outer ones */
+  Plane gains, still; /* the results, with a column for each pixel */
 } Salience;
 
 Salience rlx_salience_new (Arena *arena, const Frame *frame);
 
-/* Fills in `gains` and `still`, as rings, for the rows of the band that have due tiles. */
+/* Covers the band and one row on either side. */
 void rlx_salience_measure (
     const Salience *salience, const Frame *frame, const Tuning *tuning, Band band);

@@ -2,14 +2,45 @@
 
 #include "edge/gradient.h"
 
+/* Repeating the outermost pixels into the blur multiplies the variance of their noise. */
+#define BORDER_VARIANCE 2
+/* An edge is steeper than this share of the coarse gradient; ringing beside one is not. */
+#define FLANK_SHARE 0.35f
+
 VECTOR_INLINE VecI16
-weigh_chroma (VecI16 cb, VecI16 cr, const ChromaWeight *weight)
+mean_121 (VecI16 a, VecI16 b, VecI16 c)
 {
-  return amplify_i16 (excess_i16 (length_i16 (cb, cr), weight->noise), weight->gain);
+  return average_i16 (average_i16 (a, c), b);
 }
 
 VECTOR_INLINE VecI16
-plane_texture (const int16_t *const rows[3], int i)
+mean_down (const int16_t *const rows[3], int i)
+{
+  return mean_121 (load_i16 (rows[0] + i), load_i16 (rows[1] + i), load_i16 (rows[2] + i));
+}
+
+VECTOR_INLINE VecI16
+mean_across (const int16_t *row, int i)
+{
+  return mean_121 (load_i16 (row + i - 1), load_i16 (row + i), load_i16 (row + i + 1));
+}
+
+VECTOR_INLINE VecI16
+mean_around (const int16_t *const rows[3], int i)
+{
+  return mean_121 (mean_down (rows, i - 1), mean_down (rows, i), mean_down (rows, i + 1));
+}
+
+/* Sobel's gradient, as a difference from one cell to the next. */
+VECTOR_INLINE VecI16
+coarse_at (const int16_t *const rows[3], int i)
+{
+  return length_i16 (abs_i16 (mean_down (rows, i + 1) - mean_down (rows, i - 1)) >> 1,
+      abs_i16 (mean_across (rows[2], i) - mean_across (rows[0], i)) >> 1);
+}
+
+VECTOR_INLINE VecI16
+texture_at (const int16_t *const rows[3], int i)
 {
   const VecI16 centre = load_i16 (rows[1] + i);
 
@@ -20,131 +51,90 @@ plane_texture (const int16_t *const rows[3], int i)
 }
 
 static void
-texture (const Tuning *tuning, const CellRows *cells, int16_t *out)
+describe (const Tuning *tuning, const int16_t *cells[][3], int n_planes, int n_cells,
+    int16_t *coarse_row, int16_t *texture_row)
 {
-  for (int i = 0; i < cells->n_cells; i += LANES_16) {
-    VecI16 value = plane_texture (cells->rows[0], i);
+  for (int i = 0; i < n_cells; i += LANES_16) {
+    VecI16 coarse = coarse_at (cells[0], i), texture = texture_at (cells[0], i);
 
-    if (cells->n_planes > 1)
-      value = length_i16 (value, weigh_chroma (plane_texture (cells->rows[1], i),
-                                     plane_texture (cells->rows[2], i), &tuning->chroma_texture));
-    store_i16 (out + i, value);
+    if (n_planes > 1) {
+      coarse = length_i16 (coarse,
+          weigh_chroma (coarse_at (cells[1], i), coarse_at (cells[2], i), tuning->chroma_coarse));
+      texture = length_i16 (texture, weigh_chroma (texture_at (cells[1], i),
+                                         texture_at (cells[2], i), tuning->chroma_texture));
+    }
+    store_i16 (coarse_row + i, coarse);
+    store_i16 (texture_row + i, texture);
   }
-}
-
-VECTOR_INLINE VecI16
-mean_121 (const int16_t *a, const int16_t *b, const int16_t *c)
-{
-  return average_i16 (average_i16 (load_i16 (a), load_i16 (c)), load_i16 (b));
-}
-
-VECTOR_INLINE VecI16
-mean_down (const int16_t *const rows[3], int i)
-{
-  return mean_121 (rows[0] + i, rows[1] + i, rows[2] + i);
 }
 
 static void
 smooth (const int16_t *const rows[3], int n_cells, int16_t *smoothed)
 {
   for (int i = 0; i < n_cells; i += LANES_16)
-    store_i16 (
-        smoothed + i, average_i16 (average_i16 (mean_down (rows, i - 1), mean_down (rows, i + 1)),
-                          mean_down (rows, i)));
+    store_i16 (smoothed + i, mean_around (rows, i));
 }
 
-/* Sobel's gradient, as a difference from one cell to the next. */
+/* An outline has a quiet side; an edge within texture has none. */
 VECTOR_INLINE VecI16
-plane_coarse (const int16_t *const rows[3], int i)
-{
-  const VecI16 across = mean_down (rows, i + 1) - mean_down (rows, i - 1);
-  const VecI16 down = mean_121 (rows[2] + i - 1, rows[2] + i, rows[2] + i + 1) -
-                      mean_121 (rows[0] + i - 1, rows[0] + i, rows[0] + i + 1);
-
-  return length_i16 (abs_i16 (across) >> 1, abs_i16 (down) >> 1);
-}
-
-/* The quietest texture within two cells. An outline has a quiet side; an edge in texture has none.
- */
-VECTOR_INLINE VecI16
-quietest (const int16_t *const smoothed[5], int i)
+quietest (const int16_t *const smooth_texture[], int i)
 {
   VecI16 least = splat_i16 (INT16_MAX);
 
-  for (int row = 0; row < 5; row += 2) {
-    for (int column = -2; column <= 2; column += 2)
-      least = min_i16 (least, load_i16 (smoothed[row] + i + column));
+  for (int row = 0; row <= 2 * QUIET_REACH; row += QUIET_REACH) {
+    for (int column = -QUIET_REACH; column <= QUIET_REACH; column += QUIET_REACH)
+      least = min_i16 (least, load_i16 (smooth_texture[row] + i + column));
   }
   return least;
 }
 
-VECTOR_INLINE VecF32
-half_as_floats (VecI16 values, int odd)
-{
-  return __builtin_convertvector(odd ? (VecI32) values >> 16 : (VecI32) values & 0xffff, VecF32);
-}
-
-VECTOR_INLINE VecI32
-gain_for (const Tuning *tuning, VecF32 coarse, VecF32 quiet, VecF32 age, VecF32 border)
+VECTOR_INLINE VecU32
+gain_for (const Tuning *tuning, VecF32 coarse, VecF32 quiet, VecF32 age, VecF32 variance)
 {
   const VecF32 variance_left =
-      (1 - tuning->temporal_share + tuning->temporal_share / age) * border * 0.01f;
+      variance * (1 - tuning->temporal_share + tuning->temporal_share / age);
   const VecF32 left = sqrt_f32 (variance_left);
-  const VecF32 surroundings =
+  const VecF32 texture =
       max_f32 (quiet - tuning->texture_noise * left, splat_f32 (0)) + tuning->least_texture;
-  const VecF32 threshold = max_f32 (tuning->noise_limit * left,
-      (tuning->salience * surroundings + tuning->joint_noise * variance_left) / (coarse + 1));
-  const float scale = 65536.0f / 4 * tuning->steps_per_threshold;
+  const VecF32 salient =
+      (tuning->salience * texture + tuning->joint_noise * variance_left) / (coarse + 1);
+  const VecF32 real = max_f32 (tuning->noise_limit * left, splat_f32 (tuning->least_gradient));
+  const VecF32 threshold = max_f32 (max_f32 (salient, real), FLANK_SHARE * coarse);
 
-  return __builtin_convertvector(
-      scale / max_f32 (threshold, splat_f32 (scale / UINT16_MAX)), VecI32);
-}
-
-static void
-gains (const Tuning *tuning, const CellRows *cells, const int16_t *texture_row,
-    const int16_t *const smoothed[5], const int16_t *ages, const int16_t *borders, int16_t *out)
-{
-  for (int i = 0; i < cells->n_cells; i += LANES_16) {
-    const VecI16 quiet = quietest (smoothed, i), age = max_i16 (load_i16 (ages + i), splat_i16 (1)),
-                 border = load_i16 (borders + i);
-    VecI16 coarse = plane_coarse (cells->rows[0], i);
-    VecI32 halves[2];
-
-    if (cells->n_planes > 1)
-      coarse = length_i16 (coarse, weigh_chroma (plane_coarse (cells->rows[1], i),
-                                       plane_coarse (cells->rows[2], i), &tuning->chroma_coarse));
-    /* A thin line has no gradient at this scale, but its cell stands out from those around it. */
-    coarse = max_i16 (
-        coarse, scale_i16 (load_i16 (texture_row + i) - quiet - (int16_t) tuning->texture_noise,
-                    splat_i16 (tuning->t1)));
-    for (int odd = 0; odd < 2; odd++)
-      halves[odd] = gain_for (tuning, half_as_floats (coarse, odd), half_as_floats (quiet, odd),
-          half_as_floats (age, odd), half_as_floats (border, odd));
-    store_i16 (out + i, (VecI16) ((VecU32) halves[0] | (VecU32) halves[1] << 16));
-  }
+  return (VecU32) __builtin_convertvector(
+      min_f32 (tuning->unit_gain / threshold, splat_f32 (UINT16_MAX)), VecI32);
 }
 
 VECTOR_INLINE void
 store_fourfold (int16_t *to, VecI16 values)
 {
-  const VecI16 low = zip_low_i16 (values, values), high = zip_high_i16 (values, values);
+  VecI16 repeated[4];
 
-  store_i16 (to, zip_low_i16 (low, low));
-  store_i16 (to + LANES_16, zip_high_i16 (low, low));
-  store_i16 (to + 2 * LANES_16, zip_low_i16 (high, high));
-  store_i16 (to + 3 * LANES_16, zip_high_i16 (high, high));
+  repeat_fourfold_i16 (values, repeated);
+  for (int part = 0; part < 4; part++)
+    store_i16 (to + part * LANES_16, repeated[part]);
 }
 
 static void
-spread (const int16_t *cell_gains, const int16_t *age, int n_cells, int16_t *pixel_gains,
-    int16_t *still)
+gains (const Tuning *shared, const SalienceRows *rows, int16_t *gain_row, int16_t *still)
 {
-  for (int i = 0; i < n_cells; i += LANES_16) {
-    store_fourfold (pixel_gains + CELL_SIZE * i, load_i16 (cell_gains + i));
-    store_fourfold (still + CELL_SIZE * i, load_i16 (age + i) > 1);
+  const Tuning tuning = *shared; /* a copy that the stores cannot alias */
+
+  for (int i = 0; i < rows->n_cells; i += LANES_16) {
+    /* Smoothed, or a thin line would come and go as it crosses the grid of cells. */
+    const VecI16 coarse = mean_around (rows->coarse, i);
+    const VecI16 quiet = quietest (rows->smooth_texture, i);
+    const VecI16 age = max_i16 (load_i16 (rows->age + i), splat_i16 (1));
+    const VecI16 variance = 1 + (load_i16 (rows->border + i) & (BORDER_VARIANCE - 1));
+    VecU32 halves[2];
+
+    for (int odd = 0; odd < 2; odd++)
+      halves[odd] = gain_for (&tuning, half_to_f32 (coarse, odd), half_to_f32 (quiet, odd),
+          half_to_f32 (age, odd), half_to_f32 (variance, odd));
+    store_fourfold (gain_row + CELL_SIZE * i, (VecI16) (halves[0] | halves[1] << 16));
+    store_fourfold (still + CELL_SIZE * i, age > 1);
   }
 }
 
-const SalienceKernels ISA_NAME (rlx_salience_kernels) = {
-  .texture = texture, .smooth = smooth, .gains = gains, .spread = spread
-};
+const SalienceKernels ISA_NAME (
+    rlx_salience_kernels) = { .describe = describe, .smooth = smooth, .gains = gains };

@@ -3,26 +3,28 @@
 
 #include "edge/tuning.h"
 
-typedef struct {
-  int n_cells, n_planes;
-  const int16_t *rows[MAX_PLANES][3]; /* above, on and below */
-} CellRows;
+/* The quietest texture is sought this many cells away, clear of the edge itself. */
+#define QUIET_REACH 2
 
 typedef struct {
-  /* The mean size of each cell's differences from the four beside it. */
-  void (*texture) (const Tuning *tuning, const CellRows *cells, int16_t *texture);
+  int n_cells;
+  const int16_t *coarse[3];
+  const int16_t *smooth_texture[2 * QUIET_REACH + 1];
+  const int16_t *age;
+  const int16_t *border; /* all ones for cells at the frame's border */
+} SalienceRows;
+
+typedef struct {
+  /* From three rows of each plane's cells: the size of the gradient, and the texture, which is the
+   * mean size of a cell's differences from the four beside it. */
+  void (*describe) (const Tuning *tuning, const int16_t *cells[][3], int n_planes, int n_cells,
+      int16_t *coarse, int16_t *texture);
 
   /* The mean over 3x3 cells, weighted 1 2 1 each way. */
   void (*smooth) (const int16_t *const rows[3], int n_cells, int16_t *smoothed);
 
-  /* For each cell, what turns a gradient into seed steps: times four times it, over 65536.
-   * `least` and `least_again` are scratch rows. */
-  void (*gains) (const Tuning *tuning, const CellRows *cells, const int16_t *texture,
-      const int16_t *const smoothed[5], const int16_t *age, const int16_t *border, int16_t *gains);
-
-  /* Repeats each cell's gain for each of its columns, and likewise whether it is still. */
-  void (*spread) (
-      const int16_t *gains, const int16_t *age, int n_cells, int16_t *pixel_gains, int16_t *still);
+  /* For each column of pixels: its gain, as in Tuning, and all ones if it is still. */
+  void (*gains) (const Tuning *tuning, const SalienceRows *rows, int16_t *gains, int16_t *still);
 } SalienceKernels;
 
 ISA_DECLARE_KERNELS (SalienceKernels, rlx_salience_kernels);

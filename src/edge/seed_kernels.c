@@ -51,7 +51,7 @@ blur_row (
 {
   /* Unrolled for each radius, so that the weights stay in registers. */
 #pragma GCC unroll 6
-  for (int radius = 2; radius <= MAX_BLUR_RADIUS; radius++) {
+  for (int radius = MIN_BLUR_RADIUS; radius <= MAX_BLUR_RADIUS; radius++) {
     if (blur->radius == radius)
       blur_with_radius (blur, radius, rows, span, scratch, blurred);
   }
@@ -72,10 +72,7 @@ difference_down (const int16_t *const rows[3], int x)
 VECTOR_INLINE VecI16
 chroma_part (VecI16 cb, VecI16 cr, ChromaWeight weight)
 {
-  const VecI16 size =
-      amplify_i16 (excess_i16 (length_i16 (abs_i16 (cb), abs_i16 (cr)), weight.noise), weight.gain);
-
-  return size - (cb > cr);
+  return weigh_chroma (abs_i16 (cb), abs_i16 (cr), weight) - (cb > cr);
 }
 
 /* Three quarters of the nearer sample and one of the farther. */
@@ -171,7 +168,7 @@ seed (const Tuning *tuning, const GradientRow rows[3], const int16_t *gains, boo
 {
   const GradientRow row = rows[1];
   const int16_t *above = rows[0].size, *below = rows[2].size;
-  const VecU16 first_step = (VecU16) splat_i16 (tuning->first_step);
+  const VecU16 first_step = splat_u16 (tuning->first_step);
   const VecI16 prior_steps = splat_i16 (tuning->prior_steps);
 
   for (int x = span.first; x < span.end; x += LANES_16) {

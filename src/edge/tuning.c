@@ -2,133 +2,176 @@
 
 #include <math.h>
 
-#define LEAST_BLUR ((float) 1.2)
-#define BLUR_PER_NOISE ((float) 1.5)
-#define MOST_BLUR ((float) 3)
-#define BLUR_REACH ((float) 2.2)
-#define LEAST_CHROMA_BLUR ((float) 0.8)
-#define NOISE_SIGMAS ((float) 2.5)
-#define JOINT_SIGMAS ((float) 3.3)
-#define TEXTURE_NOISE ((float) 1.0)
-#define LEAST_TEXTURE ((float) 0.008)
-#define LEAST_ACTIVITY ((float) 0.008)
-#define SALIENCE ((float) 1.0)
-#define LEAST_CONTRAST_SIGMAS ((float) 1.0)
-#define SEED_FROM ((float) 0.7)
-#define SEED_SETTLED ((float) 1.4)
-#define PRIOR_SHARE ((float) 0.15)
-#define PRIOR_LEAD ((float) 0.1)
-#define CHROMA_WEIGHT ((float) 1.3)
-#define CHROMA_COARSE ((float) 1.3)
-#define CHROMA_TEXTURE ((float) 0.3)
-#define CHROMA_SIGMAS ((float) 2)
-#define LEAST_CHROMA ((float) 0.05)
-#define SENSITIVITY_OCTAVES 3.0f
+#include "edge/maps.h"
+
+/* The blur's sigma in pixels: as little as the ratio of noise to contrast allows. */
+#define LEAST_BLUR 1.2f
+#define BLUR_PER_NOISE 1.4f
+#define MOST_BLUR 3.0f
+#define LEAST_CHROMA_BLUR 0.8f /* in chroma samples */
+#define BLUR_REACH 2.2f        /* sigmas; a longer kernel finds no better edges */
+/* The variance that a pixel's own width and the difference across two add to a blur's. */
+#define SAMPLING_VARIANCE 0.3f
+
+/* Significance, in sigmas of noise: of the gradient, and of it and the coarse one together. */
+#define NOISE_SIGMAS 3.0f
+#define JOINT_SIGMAS 2.9f
+/* A picture that is nothing but noise has no edges to lose, so it is asked for this much more. */
+#define BLANK_CAUTION 0.35f
+/* Some noise is fixed to the sensor, whatever the survey says: the mean removes no more than this
+ * share of the variance. */
+#define MOST_AVERAGED 0.7f
+/* In levels. Lower steps are the banding and blocks of 8-bit video. */
+#define LEAST_STEP 3.3f
+
+/* Salience, fitted to people's outlines in photographs. Smooth areas count as having this share of
+ * the contrast for texture, and noise adds this many times its mean difference to texture. */
+#define SALIENCE 1.5f
+#define LEAST_TEXTURE 0.024f
+#define TEXTURE_NOISE 1.25f
+/* From the default sensitivity to either end, salience changes by this factor. The limits that
+ * keep noise out change by these powers of it. */
+#define SENSITIVITY_RANGE 8.0f
+#define NOISE_SENSITIVITY 0.1f
+#define STEP_SENSITIVITY 0.5f
+
+/* As shares of the threshold: where a seed's probability starts to rise, and where it is settled.
+ * Relaxation decides all between. */
+#define SEED_FROM 0.55f
+#define SEED_SETTLED 1.6f
+/* The prior is bounded, since probabilities of 0 and 1 would never change again. */
+#define PRIOR_SHARE 0.15f /* of the threshold */
+#define PRIOR_LEAD 0.1f   /* of the gradient */
+
+/* Chroma spans a fraction of the range that intensity does. Its weight makes up half of that gap,
+ * as a ratio, which stops at a picture whose chroma is this share of its contrast. */
+#define CHROMA_WEIGHT 1.4f
+#define LEAST_CHROMA 0.05f
+#define CHROMA_AS_CONTRAST 1.5f
+/* Times that weight. Chroma has little texture, and people follow it most at the coarse scale. */
+#define CHROMA_COARSE 1.4f
+#define CHROMA_TEXTURE 0.3f
+#define CHROMA_SALIENCE 0.9f /* colour steepens most edges, so more is asked of them */
+/* In sigmas of chroma's own noise: what is taken off, and what the rest then counts as. */
+#define CHROMA_SIGMAS 1.5f
+#define CHROMA_RESIDUE 0.6f
+
+/* In sigmas of a cell's noise: the coarse gradient's, and the mean difference between two cells. */
+#define COARSE_NOISE 0.433f
+#define MEAN_DIFFERENCE 1.128f
+
+/* What the thresholds are relative to. */
+typedef struct {
+  float contrast, blur;
+  float fine_noise, coarse_noise; /* of the two gradients */
+  float salience;
+} Scales;
 
 static Blur
 gaussian (float sigma)
 {
-  Blur blur = { .radius = clamp_int ((int) ceilf (BLUR_REACH * sigma), 2, MAX_BLUR_RADIUS) };
-  float pairs[MAX_BLUR_RADIUS + 1], total = 1;
+  Blur blur = { .radius = clamp_int (
+                    (int) ceilf (BLUR_REACH * sigma), MIN_BLUR_RADIUS, MAX_BLUR_RADIUS) };
+  float pairs[MAX_BLUR_RADIUS + 1] = { 0 }, total = 1;
   int rest = 32768;
 
-  for (int tap = 1; tap <= blur.radius; tap++)
-    total += pairs[tap] = 2 * expf (-(float) (tap * tap) / (2 * sigma * sigma));
-  for (int tap = 1; tap <= blur.radius; tap++)
-    rest -= blur.weights[tap] = (int16_t) (32768 * pairs[tap] / total);
+  for (int tap = 1; tap <= blur.radius; tap++) {
+    pairs[tap] = 2 * expf (-(float) (tap * tap) / (2 * sigma * sigma));
+    total += pairs[tap];
+  }
+  for (int tap = 1; tap <= blur.radius; tap++) {
+    blur.weights[tap] = (int16_t) (32768 * pairs[tap] / total);
+    rest -= blur.weights[tap];
+  }
   blur.weights[0] = (int16_t) rest;
   return blur;
 }
 
-/* The standard deviation of a difference across two samples, after a Gaussian blur. */
+/* The gradient at a step of height 1, after a blur. */
+static float
+step_gradient (float blur)
+{
+  return 2 / sqrtf (2 * (float) M_PI * (blur * blur + SAMPLING_VARIANCE));
+}
+
 static float
 gradient_noise (const Noise *noise, float blur)
 {
-  return 2 * rlx_noise_white (noise, 2.4f * blur) /
-         (sqrtf (8 * (float) M_PI) * (blur * blur + 0.25f));
-}
+  /* A Gaussian's derivative sees noise much as blocks of this many sigmas do. */
+  const float block_side = 2.4f * blur;
 
-/* The standard deviation of the mean of a cell, in a plane with `side` samples to a cell. */
-static float
-cell_noise (const Noise *noise, float side)
-{
-  return rlx_noise_white (noise, 1.5f * side) / side;
+  return 2 * rlx_noise_white (noise, block_side) /
+         (sqrtf (8 * (float) M_PI) * (blur * blur + SAMPLING_VARIANCE));
 }
 
 static ChromaWeight
 chroma_weight (float noise, float gain)
 {
-  return (
-      ChromaWeight){ (int16_t) fminf (noise, INT16_MAX), (int16_t) fminf (4096 * gain, INT16_MAX) };
+  return (ChromaWeight){ (uint16_t) fminf (noise, INT16_MAX),
+    (int16_t) fminf (CHROMA_GAIN_ONE * gain, INT16_MAX) };
 }
 
-/* Sobel's operator on cells, over 8, has this much of a cell's noise. */
-#define COARSE_NOISE 0.433f
-/* The mean size of the difference between two cells, in sigmas of one. */
-#define MEAN_DIFFERENCE 1.128f
+static void
+add_chroma (Tuning *tuning, Scales *scales, const Frame *frame, float chroma)
+{
+  const Noise *noise = &frame->noise[frame->noise[1].white[2] > frame->noise[2].white[2] ? 1 : 2];
+  const float blur = fmaxf (scales->blur / 2, LEAST_CHROMA_BLUR);
+  const float fine = gradient_noise (noise, blur),
+              cell = rlx_noise_of_mean (noise, CELL_SIZE / 2.0f);
+  const float share = fmaxf (chroma, noise->white[1]) / scales->contrast;
+  const float weight = CHROMA_WEIGHT / sqrtf (share + LEAST_CHROMA);
+  const float fine_weight = weight * step_gradient (scales->blur) / step_gradient (blur);
+
+  tuning->chroma_blur = gaussian (blur);
+  tuning->chroma_gradient = chroma_weight (CHROMA_SIGMAS * fine, fine_weight);
+  tuning->chroma_coarse =
+      chroma_weight (CHROMA_SIGMAS * COARSE_NOISE * cell, CHROMA_COARSE * weight);
+  tuning->chroma_texture =
+      chroma_weight (CHROMA_SIGMAS * MEAN_DIFFERENCE * cell, CHROMA_TEXTURE * weight);
+  scales->fine_noise = fmaxf (scales->fine_noise, CHROMA_RESIDUE * fine_weight * fine);
+  scales->coarse_noise =
+      fmaxf (scales->coarse_noise, CHROMA_RESIDUE * CHROMA_COARSE * weight * COARSE_NOISE * cell);
+  scales->salience *= 1 + CHROMA_SALIENCE * weight * chroma / scales->contrast;
+}
 
 void
 rlx_tuning_choose (Tuning *tuning, const Frame *frame, double sensitivity)
 {
   const Noise *noise = &frame->noise[0];
-  const float luma_noise = rlx_noise_white (noise, CELL_SIZE);
-  const float strictness = exp2f (SENSITIVITY_OCTAVES * (1 - 2 * (float) sensitivity));
-  const float noise_strictness = powf (strictness, 0.1f);
-  float contrast = fmaxf (frame->contrast[0], LEAST_CONTRAST_SIGMAS * luma_noise);
-  float weight = 0, blur, fine, coarse = COARSE_NOISE * cell_noise (noise, CELL_SIZE);
+  const float chroma = frame->n_planes > 1 ? hypotf (frame->contrast[1], frame->contrast[2]) : 0;
+  const float structure = fmaxf (frame->contrast[0], CHROMA_AS_CONTRAST * chroma);
+  /* Near 1 when noise alone makes the contrast, which is measured on 2x2 cells. */
+  const float blankness = fminf (rlx_noise_of_mean (noise, 2 * CELL_SIZE) / structure, 1);
+  /* Only the finest noise cannot be mistaken for texture. */
+  const float cell_difference = MEAN_DIFFERENCE * noise->white[0] / CELL_SIZE;
+  const float activity =
+      sqrtf (fmaxf (frame->activity * frame->activity - cell_difference * cell_difference, 0));
+  const float strictness = powf (SENSITIVITY_RANGE, 1 - 2 * (float) sensitivity);
+  const float caution =
+      powf (strictness, NOISE_SENSITIVITY) * (1 + BLANK_CAUTION * blankness * blankness);
+  const float steps_per_threshold = SEED_STEPS / (SEED_SETTLED - SEED_FROM);
+  Scales scales = { .contrast = fmaxf (structure, noise->white[2]) };
 
-  if (frame->n_planes > 1) {
-    const float chroma = hypotf (frame->contrast[1], frame->contrast[2]);
-    const float chroma_noise = fmaxf (frame->noise[1].white[1], frame->noise[2].white[1]);
+  scales.blur = fminf (LEAST_BLUR + BLUR_PER_NOISE * noise->white[0] / scales.contrast, MOST_BLUR);
+  scales.fine_noise = gradient_noise (noise, scales.blur);
+  scales.coarse_noise = COARSE_NOISE * rlx_noise_of_mean (noise, CELL_SIZE);
+  scales.salience = SALIENCE *
+                    sqrtf (scales.contrast * (activity + LEAST_TEXTURE * scales.contrast)) *
+                    step_gradient (scales.blur) / step_gradient (LEAST_BLUR);
+  if (frame->n_planes > 1)
+    add_chroma (tuning, &scales, frame, chroma);
 
-    contrast = fmaxf (contrast, ((float) 1.5) * chroma);
-    weight =
-        CHROMA_WEIGHT * powf (contrast / (fmaxf (chroma, chroma_noise) + LEAST_CHROMA * contrast),
-                            ((float) 0.5));
-  }
-  blur = fminf (LEAST_BLUR + BLUR_PER_NOISE * luma_noise / contrast, MOST_BLUR);
-  fine = gradient_noise (noise, blur);
-  tuning->blur = gaussian (blur);
-
-  if (frame->n_planes > 1) {
-    const float chroma_blur = fmaxf (blur / 2, LEAST_CHROMA_BLUR);
-    const float chroma_fine = fmaxf (gradient_noise (&frame->noise[1], chroma_blur),
-        gradient_noise (&frame->noise[2], chroma_blur));
-    const float chroma_cell =
-        fmaxf (cell_noise (&frame->noise[1], 2), cell_noise (&frame->noise[2], 2));
-    /* Makes a step in chroma as steep as the same step in intensity. */
-    const float steepness =
-        sqrtf ((chroma_blur * chroma_blur + 0.4f) / (blur * blur + 0.4f)) * ((float) 0.8);
-
-    tuning->chroma_blur = gaussian (chroma_blur);
-    tuning->chroma_gradient = chroma_weight (CHROMA_SIGMAS * chroma_fine, weight * steepness);
-    tuning->chroma_coarse =
-        chroma_weight (CHROMA_SIGMAS * COARSE_NOISE * chroma_cell, weight * CHROMA_COARSE);
-    tuning->chroma_texture =
-        chroma_weight (2 * MEAN_DIFFERENCE * chroma_cell, weight * CHROMA_TEXTURE);
-    fine = fmaxf (fine, ((float) 0.6) * weight * steepness * chroma_fine);
-    coarse = fmaxf (coarse, ((float) 0.6) * weight * CHROMA_COARSE * COARSE_NOISE * chroma_cell);
-  }
-
-  {
-    const float texture_noise = MEAN_DIFFERENCE * cell_noise (noise, CELL_SIZE);
-    const float activity = sqrtf (fmaxf (
-        frame->activity * frame->activity - ((float) 1) * texture_noise * texture_noise, 0));
-
-    tuning->salience = strictness * SALIENCE * contrast *
-                       powf (activity / contrast + 3 * LEAST_ACTIVITY, ((float) 0.5)) *
-                       powf (1.2f / blur, ((float) 0.8));
-    tuning->texture_noise = TEXTURE_NOISE * texture_noise;
-  }
-  tuning->least_texture = 3 * LEAST_TEXTURE * contrast;
-  tuning->noise_limit = noise_strictness * NOISE_SIGMAS * fine;
-  tuning->joint_noise =
-      noise_strictness * noise_strictness * JOINT_SIGMAS * JOINT_SIGMAS * fine * coarse;
-  tuning->temporal_share = noise->temporal_share;
-  tuning->steps_per_threshold = SEED_STEPS / (SEED_SETTLED - SEED_FROM);
-  tuning->first_step = (int16_t) (SEED_FROM * tuning->steps_per_threshold);
-  tuning->prior_steps = (int16_t) (128 * PRIOR_SHARE * tuning->steps_per_threshold);
+  tuning->blur = gaussian (scales.blur);
+  tuning->least_gradient = powf (strictness, STEP_SENSITIVITY) * LEAST_STEP * UNITS_PER_LEVEL *
+                           step_gradient (scales.blur);
+  tuning->noise_limit = caution * NOISE_SIGMAS * scales.fine_noise;
+  tuning->joint_noise = powf (caution * JOINT_SIGMAS, 2) * scales.fine_noise * scales.coarse_noise;
+  tuning->salience = strictness * scales.salience;
+  tuning->least_texture = LEAST_TEXTURE * scales.contrast;
+  tuning->texture_noise = TEXTURE_NOISE * cell_difference;
+  tuning->temporal_share = fminf (noise->temporal_share, MOST_AVERAGED);
+  tuning->unit_gain = 65536.0f / 4 * steps_per_threshold;
+  tuning->first_step = (uint16_t) (SEED_FROM * steps_per_threshold);
+  tuning->prior_steps = (int16_t) (128 * PRIOR_SHARE * steps_per_threshold);
   tuning->prior_lead = (int16_t) (128 * PRIOR_LEAD);
-  tuning->t1 = (int16_t) (32767 * ((float) 0.4));
-  tuning->t2 = (int16_t) (100 * ((float) 1.5));
 }

@@ -3,10 +3,9 @@
 
 #include "frame/frame.h"
 
+#define MIN_BLUR_RADIUS 2
 #define MAX_BLUR_RADIUS 7
-
-/* A seed's probability rises from 0 to settled over this many steps of gradient. */
-#define SEED_STEPS 63
+#define CHROMA_GAIN_ONE 4096
 
 typedef struct {
   int radius;
@@ -15,8 +14,8 @@ typedef struct {
 
 /* How much a measure of chroma counts beside the same measure of intensity. */
 typedef struct {
-  int16_t noise; /* taken off first */
-  int16_t gain;  /* in 4096ths */
+  uint16_t noise; /* taken off first */
+  int16_t gain;
 } ChromaWeight;
 
 /* Gradients are differences across two pixels, in working units. */
@@ -24,20 +23,19 @@ typedef struct {
   Blur blur, chroma_blur;
   ChromaWeight chroma_gradient, chroma_coarse, chroma_texture;
 
-  /* A cell's threshold on the gradient is the larger of
-   *   noise_limit * left, and
-   *   (salience * (texture + least_texture) + joint_noise * left^2) / coarse,
+  /* A cell's threshold on the gradient is the largest of least_gradient, noise_limit * left, and
+   *   (salience * (texture + least_texture) + joint_noise * left^2) / coarse gradient,
    * where `left` is the share of the noise that the running mean leaves. */
-  float noise_limit, salience, least_texture, joint_noise;
+  float least_gradient, noise_limit, salience, least_texture, joint_noise;
   float texture_noise; /* times `left`, taken off the texture */
   float temporal_share;
 
-  /* steps = gradient / threshold * steps_per_threshold - first_step, and more with a prior. */
-  float steps_per_threshold;
-  int16_t first_step;
-  int16_t prior_steps,
-      prior_lead; /* for a probability of 1, in 128ths; the lead is a share of the gradient */
-  int16_t t1, t2;
+  /* A cell's gain is unit_gain / threshold, and a candidate's seed, in steps of probability, is
+   *   4 * gradient * gain / 65536 - first_step. */
+  float unit_gain;
+  uint16_t first_step;
+  /* What a last probability of 1 adds to the steps and, as a share, to the gradient; in 128ths. */
+  int16_t prior_steps, prior_lead;
 } Tuning;
 
 void rlx_tuning_choose (Tuning *tuning, const Frame *frame, double sensitivity);

@@ -273,8 +273,8 @@ set_limits (Averager *averager, int plane, bool camera_moves)
   const float scale = sqrtf (noise->temporal_share) * (camera_moves ? MOVING_CAMERA_DISCOUNT : 1);
   /* Chroma varies far less than intensity does, but is no cleaner. */
   const float contrast = fmaxf (frame->contrast[plane], frame->contrast[0] / 2);
-  const float cell_noise = rlx_noise_white (noise, 1.5f * side) / side;
-  const float sum_noise = 3 * rlx_noise_white (noise, 4 * side) / side;
+  const float cell_noise = rlx_noise_of_mean (noise, side);
+  const float sum_noise = 9 * rlx_noise_of_mean (noise, 3 * side);
 
   averager->sample_limit[plane] = gate_limit (
       SAMPLE_SIGMAS * scale * rlx_noise_sigma (noise), SAMPLE_FLOOR * contrast, UNITS_MAX);

@@ -155,8 +155,7 @@ has_stray_sample (const BlendPlane *plane, int side, int cell)
 VECTOR_INLINE VecI16
 share_to_keep (VecI16 age)
 {
-  const VecF32 even = __builtin_convertvector((VecI32) age & 0xffff, VecF32);
-  const VecF32 odd = __builtin_convertvector((VecI32) age >> 16, VecF32);
+  const VecF32 even = half_to_f32 (age, false), odd = half_to_f32 (age, true);
 
   return (VecI16) (__builtin_convertvector(32768 - 32768 / even, VecI32) |
                    __builtin_convertvector(32768 - 32768 / odd, VecI32) << 16);
@@ -171,11 +170,10 @@ mix (const int16_t *now, const int16_t *before, VecI16 keep)
 VECTOR_INLINE void
 blend_plane (const BlendPlane *plane, int side, int cell, VecI16 keep)
 {
-  const VecI16 low = zip_low_i16 (keep, keep), high = zip_high_i16 (keep, keep);
-  const VecI16 keeps[4] = { side == 2 ? low : zip_low_i16 (low, low),
-    side == 2 ? high : zip_high_i16 (low, low), zip_low_i16 (high, high),
-    zip_high_i16 (high, high) };
+  VecI16 keeps[4] = { zip_low_i16 (keep, keep), zip_high_i16 (keep, keep) };
 
+  if (side == 4)
+    repeat_fourfold_i16 (keep, keeps);
   store_i16 (
       plane->cells_after + cell, mix (plane->cells_now + cell, plane->cells_before + cell, keep));
 #pragma GCC unroll 4

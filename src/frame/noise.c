@@ -28,6 +28,13 @@ rlx_noise_white (const Noise *noise, float side)
 }
 
 float
+rlx_noise_of_mean (const Noise *noise, float side)
+{
+  /* Blocks a few apart share less of the grain than the neighbours that were measured. */
+  return rlx_noise_white (noise, 1.5f * side) / side;
+}
+
+float
 rlx_noise_left (const Noise *noise, int age)
 {
   return sqrtf (1 - noise->temporal_share * (1 - 1 / (float) age));

@@ -18,5 +18,8 @@ float rlx_noise_sigma (const Noise *noise);
 /* The white noise that is as harmful to a mean over blocks of `side` samples. */
 float rlx_noise_white (const Noise *noise, float side);
 
+/* The standard deviation of a block's mean, as it differs from the blocks around it. */
+float rlx_noise_of_mean (const Noise *noise, float side);
+
 /* What is left of the noise's standard deviation in a mean of `age` frames, from 0 to 1. */
 float rlx_noise_left (const Noise *noise, int age);

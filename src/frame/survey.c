@@ -8,9 +8,9 @@
 #include "frame/patches.h"
 
 /* Noise is read from the quietest details, which edges and texture leave alone. */
-#define QUIET_SHARE 0.3f
-/* Their mean for Gaussian noise: that of the lowest 30% of (|a| + |b| + |c|) / 2, in sigmas. */
-#define QUIET_MEAN 0.626f
+#define QUIET_SHARE 0.15f
+/* Their mean for Gaussian noise: that of the lowest 15% of (|a| + |b| + |c|) / 2, in sigmas. */
+#define QUIET_MEAN 0.479f
 /* Rounding to whole levels leaves this much noise in the cleanest picture. */
 #define NOISE_FLOOR (0.29f * UNITS_PER_LEVEL)
 /* Noise rises no faster than this from one scale to the next; what does is the picture. */
@@ -187,7 +187,7 @@ measure_activity (const Patches *patches)
 static float
 patch_noise (const Noise *noise)
 {
-  return rlx_noise_white (noise, PATCH_SIZE) / PATCH_SIZE;
+  return rlx_noise_of_mean (noise, PATCH_SIZE);
 }
 
 static bool

@@ -8,8 +8,6 @@
 
 #include <relax/relax.h>
 
-#include "frame/plane.h"
-
 /* Less work than this does not repay waking a thread. */
 #define PIXELS_PER_THREAD 150000
 /* The passes of a frame follow each other faster than a sleeping thread wakes. */

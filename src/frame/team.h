@@ -1,7 +1,7 @@
 /* Fork and join, on one pool of threads that every engine in the process shares. */
 #pragma once
 
-#include <stdbool.h>
+#include "frame/plane.h"
 
 /* `worker` is below the team's size and no two running tasks share it: it indexes scratch memory.
  * Tasks may not wait for each other, since the caller may end up running them all. */
@@ -14,6 +14,13 @@ typedef struct {
 typedef struct {
   int first, end;
 } Band;
+
+/* The band and `reach` more rows on either side, of `rows` in all. */
+static inline Band
+band_widen (Band band, int reach, int rows)
+{
+  return (Band){ max_int (band.first - reach, 0), min_int (band.end + reach, rows) };
+}
 
 /* Each engine holds the pool for its lifetime; the last to let go stops the threads. */
 void rlx_pool_acquire (void);

@@ -233,3 +233,22 @@ store_narrowed_u8 (uint8_t *to, VecI16 values)
 
   memcpy (to, &bytes, sizeof bytes);
 }
+
+/* a0 a0 a0 a0 a1 ..., in four vectors. */
+VECTOR_INLINE void
+repeat_fourfold_i16 (VecI16 a, VecI16 repeated[4])
+{
+  const VecI16 low = zip_low_i16 (a, a), high = zip_high_i16 (a, a);
+
+  repeated[0] = zip_low_i16 (low, low);
+  repeated[1] = zip_high_i16 (low, low);
+  repeated[2] = zip_low_i16 (high, high);
+  repeated[3] = zip_high_i16 (high, high);
+}
+
+/* The even or the odd lanes, which may not be negative. */
+VECTOR_INLINE VecF32
+half_to_f32 (VecI16 a, bool odd)
+{
+  return __builtin_convertvector(odd ? (VecI32) a >> 16 : (VecI32) a & 0xffff, VecF32);
+}
