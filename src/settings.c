@@ -8,8 +8,8 @@ relax_settings_init (RelaxSettings *settings, RelaxKind kind)
   if (!settings)
     return;
   *settings = (RelaxSettings){
-    .p_e = edges ? 0.03 : 0.12,
-    .iterations = edges ? 10 : 6,
+    .p_e = edges ? 0.03 : 0.15,
+    .iterations = edges ? 10 : 8,
     .warm_start = true,
     .sensitivity = 0.5,
     .overlay_color = 0xff00ff00,

@@ -6,32 +6,37 @@
 
 /* The evidence and what the four neighbours sent, which is also left in `heard`. */
 VECTOR_INLINE VecU8
-belief_in (const LabelFields *label, int at, int phase, bool listens, VecU8 heard[DIRECTIONS])
+belief_in (const Node *node, int at, int phase, bool listens, VecU8 heard[DIRECTIONS])
 {
   const int x = phase % 2, y = phase / 2;
   const VecU8 silence = { 0 };
 
-  heard[TO_LEFT] = listens ? load_near (&label->sent[TO_RIGHT], at, x - 1, y) : silence;
-  heard[TO_RIGHT] = listens ? load_near (&label->sent[TO_LEFT], at, x + 1, y) : silence;
-  heard[TO_ABOVE] = listens ? load_near (&label->sent[TO_BELOW], at, x, y - 1) : silence;
-  heard[TO_BELOW] = listens ? load_near (&label->sent[TO_ABOVE], at, x, y + 1) : silence;
-  return load_u8 (&label->evidence.phase[phase][at]) + heard[0] + heard[1] + heard[2] + heard[3];
+  heard[TO_LEFT] =
+      listens ? load_near (&node->sent[TO_RIGHT], sizeof *node, at, x - 1, y) : silence;
+  heard[TO_RIGHT] =
+      listens ? load_near (&node->sent[TO_LEFT], sizeof *node, at, x + 1, y) : silence;
+  heard[TO_ABOVE] =
+      listens ? load_near (&node->sent[TO_BELOW], sizeof *node, at, x, y - 1) : silence;
+  heard[TO_BELOW] =
+      listens ? load_near (&node->sent[TO_ABOVE], sizeof *node, at, x, y + 1) : silence;
+  return load_u8 (&node->evidence.phase[phase][at]) + heard[0] + heard[1] + heard[2] + heard[3];
 }
 
 /* Under a Potts prior a message depends only on how far a label trails the best, so the work is
- * linear in the labels. Returns the lanes whose provisional label changed. */
-VECTOR_INLINE VecU8
-send (Window *window, const uint8_t *ids, int n_ids, int at, int phase, bool listens)
+ * linear in the labels. */
+VECTOR_INLINE void
+send (Window *window, int run, const int *ids, int n_ids, int at, int phase, bool listens,
+    Outcome *outcome)
 {
   VecU8 opinions[RELAX_MAX_CLASSES][DIRECTIONS], floors[DIRECTIONS] = { { 0 } };
-  VecU8 top = { 0 }, best = { 0 }, changed;
+  VecU8 top = { 0 }, best = splat_u8 ((uint8_t) first_of (window->live[run]));
 
-  UNROLLED
   for (int i = 0; i < n_ids; i++) {
     VecU8 heard[DIRECTIONS];
-    const VecU8 belief = belief_in (&window->labels[ids[i]], at, phase, listens, heard);
+    const VecU8 belief =
+        belief_in (&window->labels[ids[i]].nodes[RUN (run)], at, phase, listens, heard);
 
-    best = keep_unless_greater_u8 (best, splat_u8 (ids[i]), belief, top);
+    best = keep_unless_greater_u8 (best, splat_u8 ((uint8_t) ids[i]), belief, top);
     top = max_u8 (top, belief);
     UNROLLED
     for (int to = 0; to < DIRECTIONS; to++) {
@@ -41,75 +46,87 @@ send (Window *window, const uint8_t *ids, int n_ids, int at, int phase, bool lis
   }
   UNROLLED
   for (int to = 0; to < DIRECTIONS; to++)
-    floors[to] -= SUPPORT_REACH;
-  UNROLLED
+    floors[to] = sub_saturated_u8 (floors[to], splat_u8 (SUPPORT_REACH));
   for (int i = 0; i < n_ids; i++) {
-    LabelFields *label = &window->labels[ids[i]];
+    Node *node = &window->labels[ids[i]].nodes[RUN (run)];
 
     UNROLLED
     for (int to = 0; to < DIRECTIONS; to++) {
       const VecU8 above = sub_saturated_u8 (opinions[i][to], floors[to]);
 
       store_u8 (
-          &label->sent[to].phase[phase][at], average_u8 (above, average_u8 (above, (VecU8){ 0 })));
+          &node->sent[to].phase[phase][at], average_u8 (above, average_u8 (above, (VecU8){ 0 })));
     }
+    outcome->chosen |= (LabelSet) any_equal_u8 (best, splat_u8 ((uint8_t) ids[i])) << ids[i];
   }
-  changed = best ^ load_u8 (&window->best.phase[phase][at]);
-  store_u8 (&window->best.phase[phase][at], best);
-  return changed;
+  outcome->changes += count_unequal_u8 (best, load_u8 (&window->best[RUN (run)].phase[phase][at]));
+  store_u8 (&window->best[RUN (run)].phase[phase][at], best);
 }
 
-VECTOR_INLINE bool
-send_run (Window *window, int run, int n_ids, int colour, bool listens)
+VECTOR_INLINE void
+send_run (Window *window, int run, int n_ids, int colour, bool listens, Outcome *total)
 {
   LabelSet live = window->live[run];
-  uint8_t ids[RELAX_MAX_CLASSES];
-  VecU8 changed = { 0 };
+  Outcome outcome = *total;
+  int ids[RELAX_MAX_CLASSES];
 
-  UNROLLED
   for (int i = 0; i < n_ids; i++, live &= live - 1)
-    ids[i] = (uint8_t) first_of (live);
-  for (int at = run_start (run); at < run_start (run + 1); at += LANES_8) {
-    changed |= send (window, ids, n_ids, at, colour, listens);
-    changed |= send (window, ids, n_ids, at, PHASES - 1 - colour, listens);
+    ids[i] = first_of (live);
+  for (int at = 0; at < RUN_BYTES; at += LANES_8) {
+    send (window, run, ids, n_ids, at, colour, listens, &outcome);
+    send (window, run, ids, n_ids, at, PHASES - 1 - colour, listens, &outcome);
   }
-  return any_i8 (changed != 0);
+  *total = outcome;
 }
 
-VECTOR_INLINE RunSet
-sweep (Window *window, RunSet runs, int colour, bool listens)
+VECTOR_INLINE void
+sweep (Window *window, RunSet runs, int colour, bool listens, Outcome *outcomes)
 {
-  RunSet changed = 0;
-
   FOR_EACH (run, runs) {
     const int n_ids = count_bits (window->live[run]);
-    /* Most runs have two or three labels, and a constant count keeps them in registers. */
-    const bool moves = n_ids == 2   ? send_run (window, run, 2, colour, listens)
-                       : n_ids == 3 ? send_run (window, run, 3, colour, listens)
-                                    : send_run (window, run, n_ids, colour, listens);
 
-    changed |= (RunSet) moves << run;
+    outcomes[run].labels = n_ids;
+    /* Most runs have few labels, and a constant count keeps them in registers. */
+    if (n_ids == 2)
+      send_run (window, run, 2, colour, listens, &outcomes[run]);
+    else if (n_ids == 3)
+      send_run (window, run, 3, colour, listens, &outcomes[run]);
+    else if (n_ids == 4)
+      send_run (window, run, 4, colour, listens, &outcomes[run]);
+    else
+      send_run (window, run, n_ids, colour, listens, &outcomes[run]);
   }
-  return changed;
 }
 
-static RunSet
-propagate (Window *window, RunSet runs, bool first_round)
+static void
+propagate (Window *window, RunSet runs, bool first_round, Outcome *outcomes)
 {
-  const RunSet changed =
-      first_round ? sweep (window, runs, 0, false) : sweep (window, runs, 0, true);
+  memset (outcomes, 0, MAX_RUNS * sizeof *outcomes);
+  if (first_round)
+    sweep (window, runs, 0, false, outcomes);
+  else
+    sweep (window, runs, 0, true, outcomes);
+  sweep (window, runs, 1, true, outcomes);
+}
 
-  return changed | sweep (window, runs, 1, true);
+static void
+prune (Window *window, int run, LabelSet labels)
+{
+  window->live[run] &= ~labels;
+  FOR_EACH (id, labels) {
+    fill_field (&window->labels[id].nodes[RUN (run)].sent[TO_ABOVE], 0);
+    fill_field (&window->labels[id].nodes[RUN (run)].sent[TO_BELOW], 0);
+  }
 }
 
 /* Back from phases to picture order. */
 VECTOR_INLINE void
-store_quads (uint8_t rows[RUN_HEIGHT][WINDOW_WIDTH], int offset, const VecU8 phases[PHASES])
+store_quads (uint8_t rows[RUN_HEIGHT][WINDOW_WIDTH], int at, const VecU8 phases[PHASES])
 {
   UNROLLED
   for (int phase = 0; phase < PHASES; phase += 2) {
-    const int y = offset / PHASE_WIDTH * 2 + phase / 2;
-    uint8_t *row = rows[y] + offset % PHASE_WIDTH * 2;
+    const int y = at / PHASE_WIDTH * 2 + phase / 2;
+    uint8_t *row = rows[y] + at % PHASE_WIDTH * 2;
     VecU8 zipped[2];
 
     zip_u8 (phases[phase], phases[phase + 1], zipped);
@@ -119,12 +136,13 @@ store_quads (uint8_t rows[RUN_HEIGHT][WINDOW_WIDTH], int offset, const VecU8 pha
 }
 
 VECTOR_INLINE void
-decide_quads (const Window *window, int run, int offset, bool propagated, Verdict *verdict)
+decide_quads (const Window *window, int run, int at, bool propagated, Verdict *verdict)
 {
-  const int at = run_start (run) + offset;
-  VecU8 near[4][4], best[PHASES] = { { 0 } }, top[PHASES] = { { 0 } }, next[PHASES] = { { 0 } };
+  VecU8 near[4][4], best[PHASES], top[PHASES] = { { 0 } }, next[PHASES] = { { 0 } };
 
-  load_surroundings (&window->best, at, near);
+  for (int phase = 0; phase < PHASES; phase++)
+    best[phase] = splat_u8 ((uint8_t) first_of (window->live[run]));
+  load_surroundings (&window->best[RUN (run)], at, near);
   FOR_EACH (id, window->live[run]) {
     VecU8 ballots[4][4], votes[PHASES];
 
@@ -138,7 +156,7 @@ decide_quads (const Window *window, int run, int offset, bool propagated, Verdic
     UNROLLED
     for (int phase = 0; phase < PHASES; phase++) {
       VecU8 heard[DIRECTIONS];
-      VecU8 score = belief_in (&window->labels[id], at, phase, propagated, heard);
+      VecU8 score = belief_in (&window->labels[id].nodes[RUN (run)], at, phase, propagated, heard);
 
       if (propagated) {
         score = sub_saturated_u8 (score, splat_u8 (8 * VOTE_SCORE)) + votes[phase] -
@@ -156,18 +174,18 @@ decide_quads (const Window *window, int run, int offset, bool propagated, Verdic
 
     top[phase] = add_saturated_u8 (lead, lead);
   }
-  store_quads (verdict->labels, offset, best);
-  store_quads (verdict->confidence, offset, top);
+  store_quads (verdict->labels, at, best);
+  store_quads (verdict->confidence, at, top);
 }
 
 static void
 decide (const Window *window, int run, bool propagated, Verdict *verdict)
 {
-  for (int offset = 0; offset < RUN_BYTES; offset += LANES_8) {
+  for (int at = 0; at < RUN_BYTES; at += LANES_8) {
     if (propagated)
-      decide_quads (window, run, offset, true, verdict);
+      decide_quads (window, run, at, true, verdict);
     else
-      decide_quads (window, run, offset, false, verdict);
+      decide_quads (window, run, at, false, verdict);
   }
 }
 
@@ -181,7 +199,7 @@ count (const Verdict *verdict, int label, int n_rows, uint64_t columns)
 
     UNROLLED
     for (int x = 0; x < WINDOW_WIDTH; x += LANES_8)
-      bits |= mask_bits_8 (load_u8 (verdict->labels[y] + x) == (uint8_t) label) << x;
+      bits |= equal_bits_u8 (load_u8 (verdict->labels[y] + x), splat_u8 ((uint8_t) label)) << x;
     found += count_bits (bits & columns);
   }
   return found;
@@ -189,6 +207,7 @@ count (const Verdict *verdict, int label, int n_rows, uint64_t columns)
 
 const BeliefKernels ISA_NAME (rlx_belief_kernels) = {
   .propagate = propagate,
+  .prune = prune,
   .decide = decide,
   .count = count,
 };

@@ -3,10 +3,20 @@
 
 #include "segment/window.h"
 
+/* What a round did to a run. */
+typedef struct {
+  int labels;      /* that were updated */
+  int changes;     /* of provisional labels */
+  LabelSet chosen; /* by at least one pixel */
+} Outcome;
+
 typedef struct {
   /* One round on `runs`: pixels where x + y is even send to their four neighbours, and then the
-   * others do. Returns the runs in which a provisional label changed. */
-  RunSet (*propagate) (Window *window, RunSet runs, bool first_round);
+   * others do. */
+  void (*propagate) (Window *window, RunSet runs, bool first_round, Outcome outcomes[MAX_RUNS]);
+
+  /* Takes `labels` out of a run for good. */
+  void (*prune) (Window *window, int run, LabelSet labels);
 
   /* The labels of a contested run inside the margin: from its beliefs and its neighbours' votes,
    * or from its evidence alone if no round was run. */

@@ -9,7 +9,7 @@
 /* Two classes are at least this many sigmas of noise apart, which is as near as belief propagation
  * can separate, and this many working units, so that rounding makes none. */
 #define LEAST_GAP_SIGMAS 0.4f
-#define LEAST_GAP (2.0f * UNITS_PER_LEVEL)
+#define LEAST_GAP (3.0f * UNITS_PER_LEVEL)
 
 /* In shares of the way to the nearest class: a mean stays put while the picture's is within the
  * slack, and tiles at rest keep their labels until it has moved by the drift. */
@@ -17,8 +17,11 @@
 #define MEAN_DRIFT 0.03f
 /* Likewise for variances, in shares of their size. */
 #define VARIANCE_SLACK 0.15f
-/* A class has to outweigh this many samples to be believed about its own noise. */
-#define GRAIN_PRIOR_SAMPLES 100.0f
+/* A class has its own noise only if that is clearly so, as a faint bias between classes grows into
+ * false regions. The log of its ratio to the frame's must pass a margin for chance, which is this
+ * over the root of its samples, and one for edges. */
+#define GRAIN_CHANCE 2.5f
+#define GRAIN_MARGIN 0.25f
 
 struct Learner {
   Classes classes;
@@ -210,11 +213,11 @@ learn_variances (Classes *classes, const Clustering *clustering, const Centres *
   }
   follow_variance (&classes->texture, texture / weight / n_planes, anew);
   for (int i = 0; i < centres->count; i++) {
-    const float belief = clusters[i].count / (clusters[i].count + GRAIN_PRIOR_SAMPLES);
-    const float ratio = 1 + belief * (clusters[i].grain / grain - 1);
+    const float ratio = clamp_float (clusters[i].grain / grain, LEAST_GRAIN, 1 / LEAST_GRAIN);
+    const float margin = GRAIN_MARGIN + GRAIN_CHANCE / sqrtf (clusters[i].count + 1);
+    const float belief = clamp_float (fabsf (logf (ratio)) / margin - 1, 0, 1);
 
-    follow_variance (&classes->grain[ids[i]], ratio, anew);
-    classes->grain[ids[i]] = clamp_float (classes->grain[ids[i]], LEAST_GRAIN, 1 / LEAST_GRAIN);
+    classes->grain[ids[i]] = 1 + belief * (ratio - 1);
     classes->own_texture[ids[i]] = clusters[i].texture / n_planes;
   }
 }

@@ -16,7 +16,7 @@
 #define BIRTH_NEED 0.4f
 #define SURVIVAL_NEED 0.15f
 /* And, times its need, this share of all the samples: 0.12% to be born. */
-#define SMALLEST_SHARE 0.003f
+#define SMALLEST_SHARE 0.002f
 
 /* A swap must leave less than this share of the cost. In running video it repaints the picture. */
 #define THOROUGH_SWAP 0.98f
@@ -46,7 +46,7 @@ static inline float
 bin_cost (const Histogram *histogram, int bin, float distance)
 {
   return histogram->weight[bin] *
-         least (unexplained (histogram, bin, distance), OUTLIER_VARIANCES * histogram->variance);
+         least (unexplained (histogram, bin, distance), histogram->cap[bin]);
 }
 
 static void
@@ -77,7 +77,9 @@ recentre (const Clustering *clustering, Centres *centres)
 
   for (int bin = 0; bin < histogram->n_bins; bin++) {
     const float excess = unexplained (histogram, bin, clustering->assignment->nearest[bin]);
-    const float weight = histogram->weight[bin] * (excess > cap ? cap / excess : 1);
+    const float weight =
+        histogram->weight[bin] * (excess > cap ? cap / excess : 1) *
+        (clustering->assignment->second[bin] < 14 * histogram->doubt[bin] ? 0.01f : 1);
     float *sum = sums[clustering->assignment->centre[bin]];
 
     for (int plane = 0; plane < MAX_PLANES; plane++)

@@ -13,13 +13,14 @@ typedef struct {
 } Box;
 
 VECTOR_INLINE void
-find_range (const int16_t *const *rows, int n_rows, int width, Box *box, int plane)
+find_range (const int16_t *const *rows, int n_rows, int left, int width, Box *box, int plane)
 {
   VecI16 low = splat_i16 (UNITS_MAX), high = { 0 };
 
   for (int y = 0; y < n_rows; y++) {
     UNROLLED
-    for (int x = 0; x < width; x += LANES_16) {
+    for (int x = left; x < left + width; x += LANES_16) {
+      __builtin_prefetch (rows[y] + x + width, 0, 2);
       low = min_i16 (low, load_i16 (rows[y] + x));
       high = max_i16 (high, load_i16 (rows[y] + x));
     }
@@ -104,7 +105,7 @@ within_reach (const Parabolas *parabolas, int n_planes, int rival, const Box *bo
       }
       behind += least;
     }
-    found |= mask_bits_32 (behind < (float) SUPPORT_REACH) << first;
+    found |= mask_bits_32 (behind < (float) PRUNING_GAP) << first;
   }
   return found;
 }
@@ -121,10 +122,11 @@ shortlist (Window *window, const Likelihood *likelihood)
     LabelSet live = likelihood->active;
     Box box = { 0 };
 
-    find_range (&window->rows[0][first * RUN_HEIGHT], n_runs * RUN_HEIGHT, WINDOW_WIDTH, &box, 0);
+    find_range (&window->rows[0][first * RUN_HEIGHT], n_runs * RUN_HEIGHT, window->left,
+        WINDOW_WIDTH, &box, 0);
     for (int plane = 1; plane < n_planes; plane++)
       find_range (&window->rows[plane][first * RUN_HEIGHT / 2], n_runs * RUN_HEIGHT / 2,
-          PHASE_WIDTH, &box, plane);
+          window->left / 2, PHASE_WIDTH, &box, plane);
     for (int end = 0; end < 2 && is_contested (live); end++)
       live &= within_reach (
           &parabolas, n_planes, best_class_at (&parabolas, n_planes, live, box.end[end]), &box);
@@ -136,7 +138,7 @@ shortlist (Window *window, const Likelihood *likelihood)
 static void
 read_ages (Window *window, const Likelihood *likelihood, int run)
 {
-  const int16_t *restrict ages = window->ages[run];
+  const int16_t *restrict ages = window->ages[run] + window->left / CELL_SIZE;
   uint32_t weights[RUN_CELLS];
   int16_t moved[RUN_CELLS];
 
@@ -161,9 +163,16 @@ add_cost (VecI16 cost, const Likelihood *likelihood, int plane, int id, VecI16 v
   return add_saturated_i16 (cost, (VecI16) multiply_high_u16 (near * near + steps, weight));
 }
 
-/* Fits one vector of quads, `offset` into a run. Returns the labels that are within reach. */
+VECTOR_INLINE VecU8
+runner_up (const VecU8 four[PHASES])
+{
+  return max_u8 (min_u8 (max_u8 (four[0], four[1]), max_u8 (four[2], four[3])),
+      max_u8 (min_u8 (four[0], four[1]), min_u8 (four[2], four[3])));
+}
+
+/* Fits one vector of quads, `at` into a run. Returns the labels that are within reach. */
 VECTOR_INLINE LabelSet
-fit_quads (Window *window, const Likelihood *likelihood, int n_planes, int run, int offset)
+fit_quads (Window *window, const Likelihood *likelihood, int n_planes, int run, int at)
 {
   VecI16 luma[PHASES][2], chroma[MAX_PLANES][2], least[PHASES][2],
       costs[RELAX_MAX_CLASSES][PHASES][2];
@@ -172,16 +181,16 @@ fit_quads (Window *window, const Likelihood *likelihood, int n_planes, int run, 
 
   UNROLLED
   for (int half = 0; half < 2; half++) {
-    const int quad = offset + half * LANES_16, x = quad % PHASE_WIDTH;
+    const int quad = at + half * LANES_16, x = quad % PHASE_WIDTH;
     const int y = run * RUN_HEIGHT / 2 + quad / PHASE_WIDTH;
 
     weight[half] = load_u16 (window->weight[run] + x);
     UNROLLED
     for (int plane = 1; plane < n_planes; plane++)
-      chroma[plane][half] = load_i16 (window->rows[plane][y] + x);
+      chroma[plane][half] = load_i16 (window->rows[plane][y] + window->left / 2 + x);
     UNROLLED
     for (int phase = 0; phase < PHASES; phase++) {
-      const int16_t *row = window->rows[0][2 * y + phase / 2] + 2 * x;
+      const int16_t *row = window->rows[0][2 * y + phase / 2] + window->left + 2 * x;
       const VecI16 left = load_i16 (row), right = load_i16 (row + LANES_16);
 
       luma[phase][half] = phase % 2 ? odds_i16 (left, right) : evens_i16 (left, right);
@@ -207,23 +216,21 @@ fit_quads (Window *window, const Likelihood *likelihood, int n_planes, int run, 
   }
 
   FOR_EACH (id, window->live[run]) {
-    VecU8 peak = { 0 };
+    VecU8 fits[PHASES];
 
     UNROLLED
     for (int phase = 0; phase < PHASES; phase++) {
-      const VecU8 fit = narrow_saturated_i16 (least[phase][0] + FULL_FIT - costs[id][phase][0],
+      fits[phase] = narrow_saturated_i16 (least[phase][0] + FULL_FIT - costs[id][phase][0],
           least[phase][1] + FULL_FIT - costs[id][phase][1]);
-
-      store_u8 (&window->labels[id].fit.phase[phase][run_start (run) + offset], fit);
-      peak = max_u8 (peak, fit);
+      store_u8 (&window->labels[id].fit[RUN (run)].phase[phase][at], fits[phase]);
     }
-    supported |= (LabelSet) any_i8 ((VecI8) peak > FULL_FIT - SUPPORT_REACH) << id;
+    supported |= (LabelSet) any_i8 ((VecI8) runner_up (fits) > FULL_FIT - PRUNING_GAP) << id;
   }
   return supported;
 }
 
 static RunSet
-fit (Window *window, const Likelihood *likelihood)
+fit (Window *window, const Likelihood *likelihood, bool prunes)
 {
   RunSet listed = 0, contested = 0;
 
@@ -234,26 +241,15 @@ fit (Window *window, const Likelihood *likelihood)
   FOR_EACH (run, listed) {
     LabelSet live = 0;
 
-    for (int offset = 0; offset < RUN_BYTES; offset += LANES_8) {
-      live |= likelihood->n_planes == 1 ? fit_quads (window, likelihood, 1, run, offset)
-                                        : fit_quads (window, likelihood, MAX_PLANES, run, offset);
+    for (int at = 0; at < RUN_BYTES; at += LANES_8) {
+      live |= likelihood->n_planes == 1 ? fit_quads (window, likelihood, 1, run, at)
+                                        : fit_quads (window, likelihood, MAX_PLANES, run, at);
     }
-    /* Colours far enough from every class exhaust the range of costs. */
-    window->live[run] = live = live ? live : window->live[run];
-    contested |= (RunSet) is_contested (live) << run;
+    if (prunes && live)
+      window->live[run] = live;
+    contested |= (RunSet) is_contested (window->live[run]) << run;
   }
   return contested;
-}
-
-VECTOR_INLINE void
-fill_run (Field *field, int run, uint8_t value)
-{
-  UNROLLED
-  for (int phase = 0; phase < PHASES; phase++) {
-    UNROLLED
-    for (int offset = 0; offset < RUN_BYTES; offset += LANES_8)
-      store_u8 (&field->phase[phase][run_start (run) + offset], splat_u8 (value));
-  }
 }
 
 /* Writes what a contested run will read of `labels` in the run above or below it, which either
@@ -266,31 +262,31 @@ fill_neighbour (Window *window, int run, Direction sends, LabelSet labels)
   if (is_contested (live))
     labels &= ~live;
   else if (live)
-    fill_run (&window->best, run, (uint8_t) first_of (live));
+    fill_field (&window->best[RUN (run)], (uint8_t) first_of (live));
   FOR_EACH (id, labels) {
     const bool wins = live >> id & 1;
 
-    fill_run (&window->labels[id].fit, run, wins ? FULL_FIT : 0);
-    fill_run (&window->labels[id].sent[sends], run, wins ? FULL_SUPPORT : 0);
+    fill_field (&window->labels[id].fit[RUN (run)], wins ? FULL_FIT : 0);
+    fill_field (&window->labels[id].nodes[RUN (run)].sent[sends], wins ? FULL_SUPPORT : 0);
   }
 }
 
 VECTOR_INLINE void
-gather_quads (Window *window, int run, int offset)
+gather_quads (Window *window, int run, int at)
 {
-  const int at = run_start (run) + offset;
-  const uint8_t *const *rows = &window->past[run * RUN_HEIGHT + offset / PHASE_WIDTH * 2];
+  const uint8_t *const *rows = &window->past[run * RUN_HEIGHT + at / PHASE_WIDTH * 2];
   VecU8 past[PHASES];
 
   UNROLLED
   for (int phase = 0; phase < PHASES; phase++) {
-    const uint8_t *row = rows[phase / 2] + offset % PHASE_WIDTH * 2;
+    const uint8_t *row = rows[phase / 2] + window->left + at % PHASE_WIDTH * 2;
     const VecU8 first = load_u8 (row);
-    const VecU8 second = load_u8 (LANES_8 < WINDOW_WIDTH ? row + LANES_8 : rows[phase / 2 + 2]);
+    const VecU8 second =
+        load_u8 (LANES_8 < WINDOW_WIDTH ? row + LANES_8 : rows[phase / 2 + 2] + window->left);
 
     past[phase] = (phase % 2 ? odds_u8 (first, second) : evens_u8 (first, second)) |
-                  load_u8 (window->moved[run] + offset);
-    store_u8 (&window->best.phase[phase][at], past[phase]);
+                  load_u8 (window->moved[run] + at);
+    store_u8 (&window->best[RUN (run)].phase[phase][at], past[phase]);
   }
 
   FOR_EACH (id, window->live[run]) {
@@ -298,7 +294,7 @@ gather_quads (Window *window, int run, int offset)
     VecU8 near[4][4], region[PHASES];
 
     /* Without the cap, an edge between two classes would pass for the class between them. */
-    load_surroundings (&label->fit, at, near);
+    load_surroundings (&label->fit[RUN (run)], at, near);
     UNROLLED
     for (int y = 0; y < 4; y++) {
       UNROLLED
@@ -310,8 +306,41 @@ gather_quads (Window *window, int run, int offset)
     for (int phase = 0; phase < PHASES; phase++) {
       const VecU8 held = (VecU8) (past[phase] == (uint8_t) id) & HOLD_SCORE;
 
-      store_u8 (&label->evidence.phase[phase][at],
-          load_u8 (&label->fit.phase[phase][at]) + (region[phase] >> REGION_SHIFT) + held);
+      store_u8 (&label->nodes[RUN (run)].evidence.phase[phase][at],
+          load_u8 (&label->fit[RUN (run)].phase[phase][at]) + (region[phase] >> REGION_SHIFT) +
+              held);
+    }
+  }
+}
+
+VECTOR_INLINE VecI8
+is_outside (VecI8 place, int first, int size)
+{
+  return (place < (int8_t) max_int (first, 0)) |
+         (place >= (int8_t) min_int (first + size, INT8_MAX));
+}
+
+/* Beyond the frame every label fits alike. The last pixel is repeated there, and its noise would
+ * otherwise pass for a region. */
+static void
+blank_outside (Window *window, int run)
+{
+  const Rect *frame = &window->frame;
+
+  for (int at = 0; at < RUN_BYTES; at += LANES_8) {
+    const VecU8 quad = (VecU8){ EACH_LANE_8 (LANE_SAME) } + (uint8_t) at;
+
+    for (int phase = 0; phase < PHASES; phase++) {
+      const VecU8 x = quad % PHASE_WIDTH * 2 + (uint8_t) (phase % 2);
+      const VecU8 y = quad / PHASE_WIDTH * 2 + (uint8_t) (run * RUN_HEIGHT + phase / 2);
+      const VecI8 outside = is_outside ((VecI8) x, frame->x, frame->width) |
+                            is_outside ((VecI8) y, frame->y, frame->height);
+
+      FOR_EACH (id, window->live[run]) {
+        uint8_t *fit = &window->labels[id].fit[RUN (run)].phase[phase][at];
+
+        store_u8 (fit, select_u8 (outside, splat_u8 (FULL_FIT), load_u8 (fit)));
+      }
     }
   }
 }
@@ -319,13 +348,21 @@ gather_quads (Window *window, int run, int offset)
 static void
 gather (Window *window, RunSet contested)
 {
+  const Rect *frame = &window->frame;
+  const bool overhangs = frame->x > 0 || frame->x + frame->width < WINDOW_WIDTH;
+
+  FOR_EACH (run, contested) {
+    if (overhangs || run * RUN_HEIGHT < frame->y ||
+        (run + 1) * RUN_HEIGHT > frame->y + frame->height)
+      blank_outside (window, run);
+  }
   FOR_EACH (run, contested) {
     fill_neighbour (window, run - 1, TO_BELOW, window->live[run]);
     fill_neighbour (window, run + 1, TO_ABOVE, window->live[run]);
   }
   FOR_EACH (run, contested) {
-    for (int offset = 0; offset < RUN_BYTES; offset += LANES_8)
-      gather_quads (window, run, offset);
+    for (int at = 0; at < RUN_BYTES; at += LANES_8)
+      gather_quads (window, run, at);
   }
 }
 

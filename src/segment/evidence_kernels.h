@@ -10,7 +10,7 @@ typedef struct {
 
   /* Fits the live labels to each pixel, and prunes those that no pixel of a run would support.
    * Returns the runs that are still contested. */
-  RunSet (*fit) (Window *window, const Likelihood *likelihood);
+  RunSet (*fit) (Window *window, const Likelihood *likelihood, bool prunes);
 
   /* Adds the local region and the past to the fit. `best` becomes the last frame's labels, and
    * the runs that will not be updated get the constant messages that they send. */

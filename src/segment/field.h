@@ -5,32 +5,44 @@
 #pragma once
 
 #include "segment/window.h"
-#include "simd/vector.h"
+#include "simd/lanes.h"
 
 #define UNROLLED _Pragma ("GCC unroll 4")
 
-VECTOR_INLINE int
-run_start (int run)
-{
-  return (run + 1) * RUN_BYTES;
-}
+#define LANE_BEFORE(i) ((i) % PHASE_WIDTH ? (i) -1 : LANES_8)
+#define LANE_AFTER(i) (((i) + 1) % PHASE_WIDTH ? (i) + 1 : LANES_8)
 
-/* Zero beyond the window's sides. */
+/* `pitch` is the bytes from a run's field to the next run's. Zero beyond the window's sides. */
 VECTOR_INLINE VecU8
-load_near (const Field *field, int at, int x, int y)
+load_near (const Field *field, ptrdiff_t pitch, int at, int x, int y)
 {
-  const VecU8 column =
-      ((VecU8){ EACH_LANE_8 (LANE_SAME) } + (uint8_t) (LANES_8 < PHASE_WIDTH ? at : 0)) %
-      PHASE_WIDTH;
-  const VecU8 value =
-      load_u8 (&field->phase[(y & 1) * 2 + (x & 1)][at + (y >> 1) * PHASE_WIDTH + (x >> 1)]);
+  const uint8_t *phase = field->phase[(y & 1) * 2 + (x & 1)];
+  const bool beside = x < 0 || x > 1;
+#if VECTOR_BYTES == RUN_BYTES
+  /* Shuffles are cheaper than loads that straddle cache lines. */
+  const VecU8 zero = { 0 };
+  const VecU8 value = y < 0   ? load_halves_u8 (phase - pitch + PHASE_WIDTH, phase)
+                      : y > 1 ? load_halves_u8 (phase + PHASE_WIDTH, phase + pitch)
+                              : load_u8 (phase + at);
 
-  if (x == 0 || x == 1)
+  if (!beside)
     return value;
-  return value & (VecU8) (column != (uint8_t) (x < 0 ? 0 : PHASE_WIDTH - 1));
+  return x < 0 ? __builtin_shufflevector (value, zero, EACH_LANE_8 (LANE_BEFORE))
+               : __builtin_shufflevector (value, zero, EACH_LANE_8 (LANE_AFTER));
+#else
+  const int place = at + (y >> 1) * PHASE_WIDTH;
+  const VecU8 column = (VecU8){ EACH_LANE_8 (LANE_SAME) } + (uint8_t) (at % PHASE_WIDTH);
+  const VecU8 value = load_u8 (phase +
+                               (place < 0               ? RUN_BYTES - pitch
+                                   : place >= RUN_BYTES ? pitch - RUN_BYTES
+                                                        : 0) +
+                               place + (x >> 1));
+
+  return beside ? value & (VecU8) (column != (uint8_t) (x < 0 ? 0 : PHASE_WIDTH - 1)) : value;
+#endif
 }
 
-/* The 4x4 pixels around each quad. */
+/* The 4x4 pixels around each quad, from an array of fields. */
 VECTOR_INLINE void
 load_surroundings (const Field *field, int at, VecU8 near[4][4])
 {
@@ -38,7 +50,7 @@ load_surroundings (const Field *field, int at, VecU8 near[4][4])
   for (int y = 0; y < 4; y++) {
     UNROLLED
     for (int x = 0; x < 4; x++)
-      near[y][x] = load_near (field, at, x - 1, y - 1);
+      near[y][x] = load_near (field, sizeof *field, at, x - 1, y - 1);
   }
 }
 
@@ -61,5 +73,16 @@ sum_regions (VecU8 near[4][4], VecU8 sums[PHASES])
 
     sums[x] = middle + across[0][x];
     sums[2 + x] = middle + across[3][x];
+  }
+}
+
+VECTOR_INLINE void
+fill_field (Field *field, uint8_t value)
+{
+  UNROLLED
+  for (int phase = 0; phase < PHASES; phase++) {
+    UNROLLED
+    for (int offset = 0; offset < RUN_BYTES; offset += LANES_8)
+      store_u8 (&field->phase[phase][offset], splat_u8 (value));
   }
 }

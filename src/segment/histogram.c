@@ -12,6 +12,11 @@
 #define FINEST_BIN (UNITS_PER_LEVEL / 4.0f)
 #define KEY_BITS 10
 #define HASH_MULTIPLIER 2654435761u
+/* A bin's cap in variances of the picture. It is loose, so that a small warm animal or a particle
+ * earns a class. But pure white and black are mostly captions and glare, which should not. */
+#define CAP_VARIANCES 64.0f
+#define CLIPPED_CAP_VARIANCES 4.0f
+#define CLIPPING_MARGIN (2.0f * UNITS_PER_LEVEL)
 /* The spread only sets scales, so every few samples will do. */
 #define SPREAD_STRIDE 3
 
@@ -60,7 +65,7 @@ add_samples (
 {
   for (const Sample *sample = samples->at; sample < samples->at + samples->count; sample++) {
     const float weight = spread / (spread + sample->doubt);
-    uint32_t key = 0;
+    uint32_t key = (weight < 0.5f) + (weight < 0.1f);
     int bin;
 
     for (int plane = 0; plane < n_planes; plane++)
@@ -75,6 +80,13 @@ add_samples (
   }
 }
 
+static bool
+is_clipped (float luma)
+{
+  return fabsf (luma - UNITS_BLACK) < CLIPPING_MARGIN ||
+         fabsf (luma - UNITS_WHITE) < CLIPPING_MARGIN;
+}
+
 void
 rlx_histogram_fill (Histogram *histogram, const Samples *samples, int n_planes, int n_classes)
 {
@@ -84,7 +96,7 @@ rlx_histogram_fill (Histogram *histogram, const Samples *samples, int n_planes, 
   const float per_unit = 1 / fmaxf (sqrtf (variance) / (float) bins, FINEST_BIN);
   /* What a class would spread over if they shared the range evenly. A sample's doubt matters only
    * when it is not small beside this. */
-  const float spread = variance / (float) (n_classes * n_classes);
+  const float spread = 1 * variance / (float) (n_classes * n_classes);
 
   histogram->n_planes = n_planes;
   histogram->n_bins = 0;
@@ -101,5 +113,7 @@ rlx_histogram_fill (Histogram *histogram, const Samples *samples, int n_planes, 
       histogram->value[plane][bin] /= histogram->weight[bin];
     histogram->doubt[bin] /= histogram->weight[bin];
     histogram->grain[bin] /= histogram->count[bin];
+    histogram->cap[bin] =
+        variance * (is_clipped (histogram->value[0][bin]) ? CLIPPED_CAP_VARIANCES : CAP_VARIANCES);
   }
 }

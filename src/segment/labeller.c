@@ -6,26 +6,19 @@
 #include "segment/evidence_kernels.h"
 
 #define BLOCK_TILES (BLOCK_HEIGHT / TILE_HEIGHT)
-#define TILE_RUNS (TILE_HEIGHT / RUN_HEIGHT)
-#define WINDOW_ROWS (MAX_RUNS * RUN_HEIGHT)
-
-typedef struct {
-  Window *window;
-  int16_t mirrored[MAX_PLANES][WINDOW_ROWS][WINDOW_WIDTH]; /* for windows over a side */
-} Scratch;
+#define BLANK_ROW (-1) /* of the label map; it holds NO_LABEL */
 
 struct Labeller {
   const Frame *frame;
   const EvidenceKernels *evidence;
   const BeliefKernels *beliefs;
   int n_labels, n_columns, n_bands;
-  Scratch *scratch;
+  Window *windows[RELAX_MAX_THREADS];
 
   uint8_t *labels, *confidence;
   ptrdiff_t stride;
   uint16_t *counts; /* of each label, in each column of blocks in each row of tiles */
   Tally *tallies;   /* for each band, which is a row of blocks */
-  uint8_t unlabelled[WINDOW_WIDTH];
 
   const Labelling *labelling;
 };
@@ -33,14 +26,14 @@ struct Labeller {
 static uint8_t *
 map_at (const Labeller *labeller, uint8_t *map, int x, int y)
 {
-  return map + y * labeller->stride + ROW_ALIGN + x;
+  return map + (y - BLANK_ROW) * labeller->stride + ROW_ALIGN + x;
 }
 
 Labeller *
 rlx_labeller_new (Arena *arena, const Frame *frame, int n_labels)
 {
   Labeller *labeller = rlx_arena_alloc (arena, 1, sizeof *labeller);
-  const size_t rows = (size_t) round_up (frame->height, RUN_HEIGHT);
+  const size_t rows = (size_t) round_up (frame->height, RUN_HEIGHT) + 1;
 
   if (!labeller)
     return NULL;
@@ -59,70 +52,38 @@ rlx_labeller_new (Arena *arena, const Frame *frame, int n_labels)
       rlx_arena_alloc (arena, (size_t) frame->due.height * (size_t) labeller->n_columns,
           (size_t) n_labels * sizeof (uint16_t));
   labeller->tallies = rlx_arena_alloc (arena, (size_t) labeller->n_bands, sizeof (Tally));
-  labeller->scratch = rlx_arena_alloc (arena, (size_t) frame->team.size, sizeof (Scratch));
-  for (int worker = 0; worker < frame->team.size && !arena->failed; worker++)
-    labeller->scratch[worker].window =
+  for (int worker = 0; worker < frame->team.size; worker++)
+    labeller->windows[worker] =
         rlx_arena_alloc (arena, 1, sizeof (Window) + (size_t) n_labels * sizeof (LabelFields));
   if (arena->failed)
     return NULL;
   memset (labeller->labels, NO_LABEL, rows * (size_t) labeller->stride);
-  memset (labeller->unlabelled, NO_LABEL, sizeof labeller->unlabelled);
+
   return labeller;
 }
 
-/* The picture is mirrored at its borders, since repeating the last pixel would make a region of
- * its noise. */
-static int
-mirror (int place, int size)
-{
-  return clamp_int (place < 0      ? -place
-                    : place < size ? place
-                                   : 2 * (size - 1) - place,
-      0, size - 1);
-}
-
 static void
-point_at_plane (Scratch *scratch, const Plane *from, int plane, int left, int top)
-{
-  const int step = plane ? 2 : 1, x = left / step, y = top / step, width = WINDOW_WIDTH / step;
-  const int n_rows = scratch->window->n_runs * RUN_HEIGHT / step;
-  const int16_t **rows = scratch->window->rows[plane];
-
-  for (int row = 0; row < n_rows; row++)
-    rows[row] = plane_row (from, mirror (y + row, from->height)) + x;
-  if (x >= 0 && x + width <= from->width)
-    return;
-  for (int row = 0; row < n_rows; row++) {
-    int16_t *copy =
-        memcpy (scratch->mirrored[plane][row], rows[row], sizeof scratch->mirrored[0][0]);
-
-    for (int i = 0; x + i < 0; i++)
-      copy[i] = rows[row][mirror (x + i, from->width) - x];
-    for (int i = from->width - x; i < min_int (from->width - x + MARGIN, width); i++)
-      copy[i] = rows[row][mirror (x + i, from->width) - x];
-    rows[row] = copy;
-  }
-}
-
-/* Turns the window to the block at column `x` and `rows`. */
-static void
-place_window (const Labeller *labeller, Scratch *scratch, int x, Band rows)
+point_at_rows (const Labeller *labeller, Window *window, Band rows)
 {
   const Frame *frame = labeller->frame;
-  const int left = x - MARGIN, top = rows.first - MARGIN;
-  Window *window = scratch->window;
+  const int top = rows.first - MARGIN;
 
   window->n_runs = divide_up (rows.end + MARGIN - top, RUN_HEIGHT);
-  for (int plane = 0; plane < frame->n_planes; plane++)
-    point_at_plane (scratch, &frame->mean[plane], plane, left, top);
+  window->frame = (Rect){ 0, -top, frame->width, frame->height };
+  for (int plane = 0; plane < frame->n_planes; plane++) {
+    const int step = plane ? 2 : 1;
+
+    for (int row = 0; row < window->n_runs * RUN_HEIGHT / step; row++)
+      window->rows[plane][row] = plane_row_clamped (&frame->mean[plane], top / step + row);
+  }
   for (int run = 0; run < window->n_runs; run++)
-    window->ages[run] = plane_row_clamped (&frame->age, top / CELL_SIZE + run) + left / CELL_SIZE;
-  /* The rows above and below may be in another thread's hands. */
+    window->ages[run] = plane_row_clamped (&frame->age, top / CELL_SIZE + run);
+  /* The labels above and below may be in another thread's hands. */
   for (int row = 0; row < window->n_runs * RUN_HEIGHT; row++) {
-    window->past[row] = labeller->labelling->holds_past
-                            ? map_at (labeller, labeller->labels, left,
-                                  clamp_int (top + row, rows.first, rows.end - 1))
-                            : labeller->unlabelled;
+    const int y = clamp_int (top + row, rows.first, rows.end - 1);
+
+    window->past[row] =
+        map_at (labeller, labeller->labels, 0, labeller->labelling->holds_past ? y : BLANK_ROW);
   }
 }
 
@@ -135,17 +96,26 @@ solve_window (const Labeller *labeller, Window *window, Tally *tally)
   RunSet contested, unsettled;
 
   labeller->evidence->shortlist (window, labelling->likelihood);
-  contested = labeller->evidence->fit (window, labelling->likelihood);
+  contested = labeller->evidence->fit (window, labelling->likelihood, labelling->iterations > 0);
   labeller->evidence->gather (window, contested);
   unsettled = contested;
   for (int round = 0; round < labelling->iterations && unsettled; round++) {
-    const RunSet changed = labeller->beliefs->propagate (window, unsettled, round == 0);
+    Outcome outcomes[MAX_RUNS];
+    RunSet restless = 0;
 
-    FOR_EACH (run, unsettled)
-      tally->updates +=
-          (int64_t) __builtin_popcount (window->live[run]) * WINDOW_WIDTH * RUN_HEIGHT;
+    labeller->beliefs->propagate (window, unsettled, round == 0, outcomes);
+    FOR_EACH (run, unsettled) {
+      const LabelSet unchosen = window->live[run] & ~outcomes[run].chosen;
+
+      tally->updates += outcomes[run].labels * WINDOW_WIDTH * RUN_HEIGHT;
+      restless |= (RunSet) (outcomes[run].changes > labelling->likelihood->settled_changes) << run;
+      if (unchosen) {
+        labeller->beliefs->prune (window, run, unchosen);
+        contested &= ~((RunSet) !is_contested (window->live[run]) << run);
+      }
+    }
     tally->rounds = max_int (tally->rounds, round + 1);
-    unsettled = contested & (changed | changed << 1 | changed >> 1);
+    unsettled = contested & (restless | restless << 1 | restless >> 1);
   }
 }
 
@@ -161,6 +131,7 @@ static void
 write_rows (const Labeller *labeller, uint8_t *to, uint8_t (*from)[WINDOW_WIDTH], int plain)
 {
   for (int row = 0; row < RUN_HEIGHT; row++, to += labeller->stride) {
+    __builtin_prefetch (to + 2 * WINDOW_WIDTH, 1, 2);
     if (from)
       memcpy (to, from[row] + MARGIN, BLOCK_WIDTH);
     else
@@ -210,7 +181,8 @@ is_due (const Labeller *labeller, int column, int tile_y)
 }
 
 static void
-label_block (const Labeller *labeller, Scratch *scratch, int column, Band tiles, Tally *tally)
+label_block (
+    const Labeller *labeller, Window *window, int column, Band tiles, Band *pointed, Tally *tally)
 {
   Band rows;
 
@@ -223,13 +195,17 @@ label_block (const Labeller *labeller, Scratch *scratch, int column, Band tiles,
   rows = (Band){ tiles.first * TILE_HEIGHT,
     min_int (tiles.end * TILE_HEIGHT, labeller->frame->height) };
 
-  place_window (labeller, scratch, column * BLOCK_WIDTH, rows);
-  solve_window (labeller, scratch->window, tally);
+  if (rows.first != pointed->first || rows.end != pointed->end)
+    point_at_rows (labeller, window, rows);
+  *pointed = rows;
+  window->left = column * BLOCK_WIDTH - MARGIN;
+  window->frame.x = -window->left;
+  solve_window (labeller, window, tally);
   for (int tile_y = tiles.first; tile_y < tiles.end; tile_y++)
     memset (
         counts_at (labeller, column, tile_y), 0, (size_t) labeller->n_labels * sizeof (uint16_t));
   for (int run = 1, y = rows.first; y < rows.end; run++, y += RUN_HEIGHT)
-    write_run (labeller, scratch->window, run, column, y);
+    write_run (labeller, window, run, column, y);
 }
 
 static void
@@ -239,10 +215,11 @@ label_band (void *context, int band, int worker)
   const Band tiles = { band * BLOCK_TILES,
     min_int ((band + 1) * BLOCK_TILES, labeller->frame->due.height) };
   const uint16_t *end = counts_at (labeller, 0, tiles.end);
+  Band pointed = { 0 }; /* the rows that the window is on */
   Tally tally = { 0 };
 
   for (int column = 0; column < labeller->n_columns; column++)
-    label_block (labeller, &labeller->scratch[worker], column, tiles, &tally);
+    label_block (labeller, labeller->windows[worker], column, tiles, &pointed, &tally);
   for (const uint16_t *counts = counts_at (labeller, 0, tiles.first); counts < end;
        counts += labeller->n_labels) {
     for (int id = 0; id < labeller->n_labels; id++)

@@ -7,6 +7,10 @@
 /* Pixels a side of the patch over which belief propagation pools evidence. Correlated noise is
  * charged at this scale, or its clumps would be taken for regions. */
 #define POOLING_SIDE 4.0f
+/* Of a run's 256 pixels. Noise takes many rounds to clear, a few pixels at a time; in texture the
+ * last few changes only trade one fair answer for another. */
+#define SETTLED_IN_NOISE 3
+#define SETTLED_IN_TEXTURE 16
 /* A chroma sample serves this many pixels, and must not be counted that many times. */
 #define PIXELS_PER_CHROMA 4
 
@@ -49,6 +53,9 @@ rlx_likelihood_init (Likelihood *likelihood, const Classes *classes, const Frame
             (int16_t) to_u16 (score_per_nat * logf (variance / narrowest) / 2);
     }
   }
+
+  likelihood->settled_changes = SETTLED_IN_NOISE + (int) ((SETTLED_IN_TEXTURE - SETTLED_IN_NOISE) *
+                                                          texture / (noise + texture));
 
   /* Noise averages away over frames, and texture does not. */
   for (int age = 1; age <= MEAN_FRAMES; age++) {

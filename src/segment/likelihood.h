@@ -16,6 +16,8 @@ typedef struct {
   int16_t handicap[RELAX_MAX_CLASSES];                    /* ln sigma, as a score */
   /* The score of a squared step in 65536ths, by the age of the running mean. */
   uint16_t weight[MEAN_FRAMES + 1];
+  /* A run has converged once a round changes no more labels than this. */
+  int settled_changes;
 } Likelihood;
 
 void rlx_likelihood_init (

@@ -1,6 +1,6 @@
 #include "segment/sampler.h"
 
-#include <math.h>
+#include <string.h>
 
 /* Even a tiny picture gets this many, as far as it has pixels. */
 #define MIN_SAMPLES 256
@@ -38,64 +38,76 @@ typedef struct {
   float fine_variance;
 } Look;
 
-static inline void
-summarise (Look *look, Scale scale, float sum, float squares, int count, float origin)
+/* Four floats on every processor, so sums round alike. */
+typedef float Four __attribute__ ((vector_size (4 * sizeof (float))));
+
+typedef struct {
+  Four sum, squares;
+} Moments;
+
+/* The first `count` of four samples, less `origin`, are added to the moments and returned. */
+static inline Four
+add_row (Moments *moments, const int16_t *row, int count, float origin)
 {
-  look->mean[scale] = origin + sum / (float) count;
-  look->variance[scale] = (squares - sum * sum / (float) count) / (float) (count - 1);
+  int16_t samples __attribute__ ((vector_size (4 * sizeof (int16_t))));
+  typedef int32_t Whole __attribute__ ((vector_size (sizeof (Four))));
+  Four values;
+
+  memcpy (&samples, row, sizeof samples);
+  values = (__builtin_convertvector(__builtin_convertvector(samples, Whole), Four) - origin) *
+           (Four){ 1, 1, count > 2, count > 3 };
+  moments->sum += values;
+  moments->squares += values * values;
+  return values;
+}
+
+static inline void
+summarise (Look *look, Scale scale, const Moments *moments, int side)
+{
+  const float count = (float) (side * side);
+  const Four halves = __builtin_shufflevector (moments->sum, moments->squares, 0, 1, 4, 5) +
+                      __builtin_shufflevector (moments->sum, moments->squares, 2, 3, 6, 7);
+  const float sum = halves[0] + halves[1], offset = sum * (1 / count);
+
+  look->mean[scale] = look->mean[SCALE_PIXEL] + offset;
+  look->variance[scale] = (halves[2] + halves[3] - sum * offset) * (1 / (count - 1));
 }
 
 static inline __attribute__ ((always_inline)) Look
-look_at (const Frame *frame, int plane, int side, int x, int y)
+look_at (const Frame *frame, int plane, unsigned x, unsigned y)
 {
-  const int cell_x = x / CELL_SIZE, cell_y = y / CELL_SIZE, step = CELL_SIZE / side;
-  const int origin = plane_row (&frame->mean[plane], y / step)[x / step];
-  int64_t squares = 0, fine = 0;
-  int sum = 0;
-  Look look = { .mean[SCALE_PIXEL] = (float) origin };
+  const int shift = plane > 0, side = CELL_SIZE >> shift;
+  const int cell_x = (int) (x / CELL_SIZE), cell_y = (int) (y / CELL_SIZE);
+  const Plane *mean = &frame->mean[plane];
+  const float origin = plane_row (mean, (int) y >> shift)[x >> shift];
+  Look look = { .mean[SCALE_PIXEL] = origin };
+  Moments cell = { 0 }, region = { 0 };
 
-  for (int row = 0; row < side; row += 2) {
-    const int16_t *top =
-        plane_row_clamped (&frame->mean[plane], cell_y * side + row) + cell_x * side;
-    const int16_t *bottom =
-        plane_row_clamped (&frame->mean[plane], cell_y * side + row + 1) + cell_x * side;
+  for (int row = cell_y * side; row < (cell_y + 1) * side; row += 2) {
+    const Four top = add_row (&cell, plane_row_clamped (mean, row) + cell_x * side, side, origin);
+    const Four down =
+        top - add_row (&cell, plane_row_clamped (mean, row + 1) + cell_x * side, side, origin);
+    const float left = down[0] - down[1], right = down[2] - down[3];
 
-    for (int i = 0; i < side; i += 2) {
-      const int64_t a = top[i] - origin, b = top[i + 1] - origin, c = bottom[i] - origin,
-                    d = bottom[i + 1] - origin;
-
-      sum += (int) (a + b + c + d);
-      squares += a * a + b * b + c * c + d * d;
-      fine += (a - b - c + d) * (a - b - c + d);
-    }
+    look.fine_variance += (left * left + right * right) * (1 / (float) (side * side));
   }
-  summarise (&look, SCALE_CELL, (float) sum, (float) squares, side * side, (float) origin);
-  look.fine_variance = (float) fine / (float) (side * side);
-
-  squares = sum = 0;
-  for (int row = -1; row <= 1; row++) {
-    const int16_t *cells = plane_row_clamped (&frame->cells[plane], cell_y + row) + cell_x;
-
-    for (int i = -1; i <= 1; i++) {
-      sum += cells[i] - origin;
-      squares += (cells[i] - origin) * (cells[i] - origin);
-    }
-  }
-  summarise (&look, SCALE_REGION, (float) sum, (float) squares, REGION_CELLS * REGION_CELLS,
-      (float) origin);
+  for (int row = cell_y - 1; row <= cell_y + 1; row++)
+    add_row (
+        &region, plane_row_clamped (&frame->cells[plane], row) + cell_x - 1, REGION_CELLS, origin);
+  summarise (&look, SCALE_CELL, &cell, side);
+  summarise (&look, SCALE_REGION, &region, REGION_CELLS);
   return look;
 }
 
 static Sample
-take_sample (const Sampling *sampling, int x, int y)
+take_sample (const Sampling *sampling, unsigned x, unsigned y)
 {
   const Frame *frame = sampling->frame;
   const int age = plane_row (&frame->age, y / CELL_SIZE)[x / CELL_SIZE];
   Sample sample = { 0 };
 
   for (int plane = 0; plane < frame->n_planes; plane++) {
-    const Look look =
-        plane ? look_at (frame, plane, CELL_SIZE / 2, x, y) : look_at (frame, 0, CELL_SIZE, x, y);
+    const Look look = plane ? look_at (frame, plane, x, y) : look_at (frame, 0, x, y);
     const float *noise = sampling->noise[plane], left = sampling->left[plane][age];
     const bool flat_cell = look.variance[SCALE_CELL] <= FLAT_PIXELS * left * noise[SCALE_PIXEL];
     const bool flat_region = look.variance[SCALE_REGION] <= FLAT_CELLS * left * noise[SCALE_CELL];
@@ -105,7 +117,7 @@ take_sample (const Sampling *sampling, int x, int y)
     sample.value.plane[plane] = gain * look.mean[scale];
     sample.doubt += gain * gain * left * noise[scale];
     if (plane == 0)
-      sample.grain = fminf (look.fine_variance / (left * finest * finest), MOST_GRAIN);
+      sample.grain = clamp_float (look.fine_variance / (left * finest * finest), 0, MOST_GRAIN);
   }
   return sample;
 }

@@ -14,6 +14,12 @@ is_contested (LabelSet live)
 }
 
 static inline int
+count_members (uint32_t set)
+{
+  return __builtin_popcount (set);
+}
+
+static inline int
 first_of (uint32_t set)
 {
   return __builtin_ctz (set);

@@ -38,6 +38,7 @@
 #define HOLD_SCORE 6
 /* What a label gains for each of the eight neighbours that has it (equation 4). */
 #define VOTE_SCORE 4
+#define PRUNING_GAP 10
 #define NO_LABEL UINT8_MAX
 
 typedef enum {
@@ -48,29 +49,40 @@ typedef enum {
   DIRECTIONS,
 } Direction;
 
-/* A byte for each pixel. There is an empty run above and below, and one more so that fields fall
- * in different cache sets. */
+/* A byte for each pixel of a run. */
 typedef struct {
-  uint8_t phase[PHASES][(MAX_RUNS + 3) * RUN_BYTES];
+  uint8_t phase[PHASES][RUN_BYTES];
 } Field;
 
+/* One label in one run. */
 typedef struct {
-  Field fit;      /* of the pixel alone */
-  Field evidence; /* with its local region and its past */
+  Field evidence; /* the fit, the local region and the past */
   Field sent[DIRECTIONS];
+} Node;
+
+/* Arrays of runs have an empty one at each end; RUN() skips the first. */
+#define RUN_SLOTS (MAX_RUNS + 2)
+#define RUN(run) ((run) + 1)
+
+typedef struct {
+  Field fit[RUN_SLOTS]; /* of each pixel alone */
+  Node nodes[RUN_SLOTS];
+  uint8_t stagger[RUN_BYTES * 13]; /* puts the labels of a run in different cache sets */
 } LabelFields;
 
 typedef struct {
-  /* What to solve. Rows start at the window's left edge. */
-  int n_runs;
+  /* What to solve. The rows are whole rows of the frame. */
+  int left, n_runs;
+  Rect frame; /* from the window's corner */
   const int16_t *rows[MAX_PLANES][MAX_RUNS * RUN_HEIGHT];
   const int16_t *ages[MAX_RUNS];
   const uint8_t *past[MAX_RUNS * RUN_HEIGHT]; /* the last frame's labels */
 
   LabelSet live[MAX_RUNS];
+
   _Alignas(MAX_VECTOR_BYTES) uint16_t weight[MAX_RUNS][PHASE_WIDTH];
   uint8_t moved[MAX_RUNS][RUN_BYTES];
-  Field best; /* the provisional labels */
+  Field best[RUN_SLOTS]; /* the provisional labels */
   LabelFields labels[];
 } Window;
 

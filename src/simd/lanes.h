@@ -12,6 +12,16 @@
 DEFINE_SHUFFLE_8 (evens_u8, LANE_EVEN) /* of a followed by b */
 DEFINE_SHUFFLE_8 (odds_u8, LANE_ODD)
 
+#if VECTOR_BYTES == 64
+VECTOR_INLINE VecU8
+load_halves_u8 (const uint8_t *low, const uint8_t *high)
+{
+  return (VecU8) _mm512_inserti64x4 (
+      _mm512_castsi256_si512 (_mm256_loadu_si256 ((const void *) low)),
+      _mm256_loadu_si256 ((const void *) high), 1);
+}
+#endif
+
 /* a followed by b, clamped to 0 to 255. */
 VECTOR_INLINE VecU8
 narrow_saturated_i16 (VecI16 a, VecI16 b)
@@ -67,6 +77,40 @@ VECTOR_INLINE int
 count_bits (uint64_t bits)
 {
   return __builtin_popcountll (bits);
+}
+
+VECTOR_INLINE uint64_t
+equal_bits_u8 (VecU8 a, VecU8 b)
+{
+#if VECTOR_BYTES == 64
+  return _mm512_cmpeq_epi8_mask ((Native) a, (Native) b);
+#else
+  return mask_bits_8 (a == b);
+#endif
+}
+
+VECTOR_INLINE bool
+any_equal_u8 (VecU8 a, VecU8 b)
+{
+#ifdef X86
+  return equal_bits_u8 (a, b) != 0;
+#else
+  return any_i8 (a == b);
+#endif
+}
+
+VECTOR_INLINE int
+count_unequal_u8 (VecU8 a, VecU8 b)
+{
+#if VECTOR_BYTES > 16
+  return LANES_8 - __builtin_popcountll (equal_bits_u8 (a, b));
+#elif defined(X86)
+  const VecU16 halves = (VecU16) _mm_sad_epu8 ((Native) ((a != b) & 1), (Native){ 0 });
+
+  return halves[0] + halves[4];
+#else
+  return vaddvq_u8 ((VecU8) (a != b) & 1);
+#endif
 }
 
 /* No lane may be negative. */
