@@ -35,8 +35,8 @@ begin_negotiation (GstRelaxFilter *self)
   GST_OBJECT_LOCK (self);
   self->active = self->settings;
   self->negotiator = g_thread_self ();
-  gboolean output_changed = self->output_changed;
-  self->output_changed = FALSE;
+  gboolean output_changed = self->output_changes != self->output_changes_seen;
+  self->output_changes_seen = self->output_changes;
   g_autofree gchar *refusal = g_steal_pointer (&self->refusal);
   GST_OBJECT_UNLOCK (self);
 
@@ -77,6 +77,31 @@ gst_relax_filter_transform_caps (
 
   return filter ? gst_caps_intersect_full (filter, other, GST_CAPS_INTERSECT_FIRST)
                 : g_steal_pointer (&other);
+}
+
+static guint
+count_output_changes (GstRelaxFilter *self)
+{
+  GST_OBJECT_LOCK (self);
+  guint changes = self->output_changes;
+  GST_OBJECT_UNLOCK (self);
+  return changes;
+}
+
+/* A caps query is transformed on its way through and again on its way back. A change of output in
+ * between would leave the answer empty, and upstream would give up. */
+static gboolean
+gst_relax_filter_query (GstBaseTransform *trans, GstPadDirection direction, GstQuery *query)
+{
+  GstRelaxFilter *self = GST_RELAX_FILTER (trans);
+  gboolean answered;
+  guint changes;
+
+  do {
+    changes = count_output_changes (self);
+    answered = PARENT_TRANSFORM->query (trans, direction, query);
+  } while (GST_QUERY_TYPE (query) == GST_QUERY_CAPS && changes != count_output_changes (self));
+  return answered;
 }
 
 static GstCaps *
@@ -262,6 +287,7 @@ gst_relax_filter_class_init (GstRelaxFilterClass *klass)
   trans_class->start = GST_DEBUG_FUNCPTR (gst_relax_filter_start);
   trans_class->stop = GST_DEBUG_FUNCPTR (gst_relax_filter_stop);
   trans_class->sink_event = GST_DEBUG_FUNCPTR (gst_relax_filter_sink_event);
+  trans_class->query = GST_DEBUG_FUNCPTR (gst_relax_filter_query);
   trans_class->transform_caps = GST_DEBUG_FUNCPTR (gst_relax_filter_transform_caps);
   trans_class->fixate_caps = GST_DEBUG_FUNCPTR (gst_relax_filter_fixate_caps);
   trans_class->set_caps = GST_DEBUG_FUNCPTR (gst_relax_filter_set_caps);

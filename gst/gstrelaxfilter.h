@@ -39,12 +39,13 @@ typedef struct {
   /* Guarded by the object lock. */
   GstRelaxSettings settings;
   RelaxStats stats;
-  gboolean output_changed;
+  guint output_changes;
   gchar *refusal;      /* why a property was not set, until the bus has been told */
   GThread *negotiator; /* the streaming thread, while it negotiates for `active` */
 
   /* Guarded by the stream lock. */
   GstRelaxSettings active;
+  guint output_changes_seen;
   RelaxEngine *engine;
   GstBufferPool *label_pool;
   GstBufferPool *picture_pool;

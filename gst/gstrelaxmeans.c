@@ -39,6 +39,8 @@ gboolean
 gst_relax_means_parse (const gchar *text, RelaxSettings *settings)
 {
   g_autofree gchar *list = g_strdup (text ? text : "");
+  /* GStreamer 1.22 loads a preset's string with a backslash before each comma and hash. */
+  g_strdelimit (list, "\\", ' ');
   g_auto (GStrv) items = g_strsplit (strip_brackets (list), ",", -1);
   guint count = g_strv_length (items);
   RelaxMean means[RELAX_MAX_CLASSES] = { 0 };

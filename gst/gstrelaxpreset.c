@@ -46,6 +46,23 @@ gst_relax_preset_get_preset_names (GstPreset *preset)
   return (gchar **) g_ptr_array_free (names, FALSE);
 }
 
+/* GStreamer 1.22 lists `name` and `parent`, so loading a preset would rename the element. */
+static gchar **
+gst_relax_preset_get_property_names (GstPreset *preset)
+{
+  gchar **names = saved.get_property_names (preset);
+  gchar **kept = names;
+
+  for (gchar **name = names; *name; name++) {
+    if (g_str_equal (*name, "name") || g_str_equal (*name, "parent"))
+      g_free (*name);
+    else
+      *kept++ = *name;
+  }
+  *kept = NULL;
+  return names;
+}
+
 static const gchar *
 value_in (const GstRelaxPreset *built_in, const gchar *property)
 {
@@ -101,6 +118,7 @@ gst_relax_preset_interface_init (GstPresetInterface *iface)
 {
   saved = *iface;
   iface->get_preset_names = gst_relax_preset_get_preset_names;
+  iface->get_property_names = gst_relax_preset_get_property_names;
   iface->load_preset = gst_relax_preset_load_preset;
   iface->get_meta = gst_relax_preset_get_meta;
 }

@@ -19,7 +19,7 @@ set_output (GstRelaxFilter *self, gint output)
   GST_OBJECT_LOCK (self);
   gint before = self->settings.output;
   self->settings.output = output;
-  self->output_changed |= output != before;
+  self->output_changes += output != before;
   GST_OBJECT_UNLOCK (self);
 
   /* A picture ties the input's format to downstream's, and a map frees it. */
