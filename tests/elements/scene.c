@@ -1,0 +1,154 @@
+#include "scene.h"
+
+#include <gst/check/check.h>
+#include <math.h>
+
+const Quarters grey_quarters = { 0x282828, 0x646464, 0xa0a0a0, 0xdcdcdc };
+
+GstVideoInfo
+video_info (GstVideoFormat format, int width, int height)
+{
+  GstVideoInfo info;
+
+  fail_unless (gst_video_info_set_format (&info, format, width, height));
+  info.fps_n = GST_SECOND / FRAME_DURATION;
+  return info;
+}
+
+/* Near enough to a standard normal: the sum of three uniform draws. */
+static double
+gaussian (GRand *rand)
+{
+  double sum = 0;
+
+  for (int i = 0; i < 3; i++)
+    sum += g_rand_double_range (rand, -1, 1);
+  return sum;
+}
+
+GstBuffer *
+convert (GstBuffer *buffer, const GstVideoInfo *from, const GstVideoInfo *to)
+{
+  GstBuffer *result = gst_buffer_new_and_alloc (to->size);
+  GstVideoConverter *converter = gst_video_converter_new (from, to,
+      gst_structure_new ("options", GST_VIDEO_CONVERTER_OPT_DITHER_METHOD,
+          GST_TYPE_VIDEO_DITHER_METHOD, GST_VIDEO_DITHER_NONE, NULL));
+  GstVideoFrame source;
+  GstVideoFrame target;
+
+  gst_buffer_memset (result, 0, 0, to->size);
+  fail_unless (gst_video_frame_map (&source, from, buffer, GST_MAP_READ));
+  fail_unless (gst_video_frame_map (&target, to, result, GST_MAP_WRITE));
+  gst_video_converter_frame (converter, &source, &target);
+  gst_video_frame_unmap (&source);
+  gst_video_frame_unmap (&target);
+  gst_video_converter_free (converter);
+  gst_buffer_unref (buffer);
+  return result;
+}
+
+GstBuffer *
+quarters_frame (const GstVideoInfo *info, const Quarters shades, double noise, int index)
+{
+  GstVideoInfo rgb = video_info (GST_VIDEO_FORMAT_RGBx, info->width, info->height);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (index);
+  guint8 *data = g_malloc0 (rgb.size);
+
+  rgb.interlace_mode = info->interlace_mode;
+  for (int y = 0; y < info->height; y++) {
+    for (int x = 0; x < info->width; x++) {
+      guint32 shade = shades[(y >= info->height / 2) * 2 + (x >= info->width / 2)];
+      long offset = lround (noise * gaussian (rand));
+      guint8 *pixel = data + ((gsize) y * info->width + x) * 4;
+
+      for (int channel = 0; channel < 3; channel++)
+        pixel[channel] = CLAMP ((shade >> (16 - 8 * channel) & 0xff) + offset, 0, 255);
+    }
+  }
+
+  GstBuffer *buffer = convert (gst_buffer_new_wrapped (data, rgb.size), &rgb, info);
+  GST_BUFFER_PTS (buffer) = index * FRAME_DURATION;
+  GST_BUFFER_DURATION (buffer) = FRAME_DURATION;
+  return buffer;
+}
+
+GstBuffer *
+noisy_frame (const GstVideoInfo *info, int index)
+{
+  return quarters_frame (info, grey_quarters, SCENE_NOISE, index);
+}
+
+gsize
+plane_row_bytes (const GstVideoInfo *info, guint plane)
+{
+  gint components[GST_VIDEO_MAX_COMPONENTS];
+  gsize bytes = 0;
+
+  gst_video_format_info_component (info->finfo, plane, components);
+  for (int i = 0; i < GST_VIDEO_MAX_COMPONENTS && components[i] >= 0; i++) {
+    bytes = MAX (bytes, (gsize) GST_VIDEO_INFO_COMP_WIDTH (info, components[i]) *
+                            GST_VIDEO_INFO_COMP_PSTRIDE (info, components[i]));
+  }
+  return bytes;
+}
+
+int
+plane_rows (const GstVideoInfo *info, guint plane)
+{
+  gint components[GST_VIDEO_MAX_COMPONENTS];
+
+  gst_video_format_info_component (info->finfo, plane, components);
+  return GST_VIDEO_INFO_COMP_HEIGHT (info, components[0]);
+}
+
+GBytes *
+pixels_of (GstBuffer *buffer, const GstVideoInfo *info)
+{
+  guint planes = GST_VIDEO_FORMAT_INFO_HAS_PALETTE (info->finfo) ? 1 : info->finfo->n_planes;
+  GByteArray *pixels = g_byte_array_new ();
+  GstVideoFrame frame;
+
+  fail_unless (gst_video_frame_map (&frame, info, buffer, GST_MAP_READ));
+  for (guint plane = 0; plane < planes; plane++) {
+    const guint8 *data = GST_VIDEO_FRAME_PLANE_DATA (&frame, plane);
+    gssize stride = GST_VIDEO_FRAME_PLANE_STRIDE (&frame, plane);
+
+    for (int y = 0; y < plane_rows (info, plane); y++)
+      g_byte_array_append (pixels, data + y * stride, plane_row_bytes (info, plane));
+  }
+  gst_video_frame_unmap (&frame);
+  return g_byte_array_free_to_bytes (pixels);
+}
+
+gsize
+count_differences (GBytes *a, GBytes *b)
+{
+  gsize size;
+  const guint8 *in_a = g_bytes_get_data (a, &size);
+  const guint8 *in_b = g_bytes_get_data (b, NULL);
+  gsize count = 0;
+
+  fail_unless_equals_uint64 (size, g_bytes_get_size (b));
+  for (gsize i = 0; i < size; i++)
+    count += in_a[i] != in_b[i];
+  return count;
+}
+
+gsize
+count_nonzero (GBytes *pixels)
+{
+  gsize size = g_bytes_get_size (pixels);
+  g_autoptr (GBytes) zeros = g_bytes_new_take (g_malloc0 (size), size);
+
+  return count_differences (pixels, zeros);
+}
+
+int
+value_in_quarter (GBytes *map, int quarter)
+{
+  const guint8 *values = g_bytes_get_data (map, NULL);
+  int x = SCENE_WIDTH / 4 + quarter % 2 * SCENE_WIDTH / 2;
+  int y = SCENE_HEIGHT / 4 + quarter / 2 * SCENE_HEIGHT / 2;
+
+  return values[y * SCENE_WIDTH + x];
+}
