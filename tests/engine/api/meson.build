@@ -1,5 +1,6 @@
 drive_dep = declare_dependency(
   link_with: static_library('drive', 'drive.c', dependencies: canvas_dep),
+  include_directories: '.',
   dependencies: canvas_dep,
 )
 
