@@ -3,7 +3,7 @@
 
 #include "drive.h"
 
-#define COMBINATIONS 150
+#define COMBINATIONS (g_test_thorough () ? 150 : 15)
 
 static const Quilt quilt = { 67, 45, .noise = 8 };
 

@@ -4,8 +4,14 @@ drive_dep = declare_dependency(
   dependencies: canvas_dep,
 )
 
+# An emulator or ThreadSanitizer would take many minutes over every case.
+is_slow = meson.is_cross_build() or get_option('b_sanitize') == 'thread'
 foreach name : ['arguments', 'formats', 'sizes']
-  test(name, executable(name, name + '.c', dependencies: drive_dep), suite: 'engine', timeout: 60)
+  test(name, executable(name, name + '.c', dependencies: drive_dep),
+    args: ['-m', is_slow ? 'quick' : 'thorough'],
+    suite: 'engine',
+    timeout: 120,
+  )
 endforeach
 
 # Sanitizers reserve more memory than any cap, and qemu ignores caps.

@@ -6,6 +6,7 @@
 #include "drive.h"
 
 #define MAX_SMALL_SIZE 70
+#define QUICK_STEP 43 /* still meets every width and every height */
 
 static void
 check_size (RelaxKind kind, RelaxEngine *veteran, int width, int height, GRand *rand)
@@ -45,10 +46,8 @@ test_small (gconstpointer data)
   g_autoptr (GRand) rand = g_rand_new_with_seed (kind);
   g_autoptr (RelaxEngine) engine = drive_engine (kind, NULL);
 
-  for (int height = 1; height <= MAX_SMALL_SIZE; height++) {
-    for (int width = 1; width <= MAX_SMALL_SIZE; width++)
-      check_size (kind, engine, width, height, rand);
-  }
+  for (int i = 0; i < MAX_SMALL_SIZE * MAX_SMALL_SIZE; i += g_test_thorough () ? 1 : QUICK_STEP)
+    check_size (kind, engine, 1 + i % MAX_SMALL_SIZE, 1 + i / MAX_SMALL_SIZE, rand);
 }
 
 static void
