@@ -31,5 +31,8 @@ if have_gstreamer
   subdir('gst')
 endif
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
+  if have_gstreamer
+    subdir('docs/examples')
+  endif
   subdir('tests')
 endif

@@ -1,0 +1,21 @@
+"""What the tests of the manual share."""
+
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+# Seconds. It only catches a hang.
+HANG_TIMEOUT = 120
+
+
+def run(command: Sequence[str | Path], folder: str | None = None) -> str:
+    """Returns what the command printed. It must succeed without complaint."""
+    done = subprocess.run(
+        command, cwd=folder, capture_output=True, text=True, timeout=HANG_TIMEOUT
+    )
+    said = done.stdout + done.stderr
+    if done.returncode or "WARNING" in said or "CRITICAL" in said:
+        raise AssertionError(f"{command} ended with {done.returncode}:\n{said}")
+    return done.stdout

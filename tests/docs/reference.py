@@ -1,0 +1,124 @@
+"""Holds the tables of docs/reference.md to the elements themselves."""
+
+import re
+import unittest
+from typing import Any
+
+import gi
+
+from manual import ROOT
+
+gi.require_version("Gst", "1.0")
+from gi.repository import GObject, Gst  # noqa: E402
+
+Gst.init([])
+
+ELEMENTS = ("relaxedge", "lbpsegment")
+PAGE = (ROOT / "docs" / "reference.md").read_text()
+Row = dict[str, str]
+
+
+def table(heading: str) -> list[Row]:
+    section = PAGE.split(f"\n## {heading}\n")[1].split("\n## ")[0].replace("`", "")
+    header, _, *rows = (
+        [cell.strip() for cell in line.split("|")[1:-1]]
+        for line in re.findall(r"^\|.*", section, re.MULTILINE)
+    )
+    return [dict(zip(header, row)) for row in rows]
+
+
+def rows_for(name: str, heading: str) -> list[Row]:
+    return [row for row in table(heading) if row["Element"] in (name, "both")]
+
+
+def own_properties(element: Gst.Element) -> dict[str, GObject.ParamSpec]:
+    specs = element.list_properties()
+    return {spec.name: spec for spec in specs if spec.owner_type == element.__gtype__}
+
+
+def spell(value: Any) -> str:
+    if isinstance(value, GObject.GEnum):
+        return str(value.value_nick)
+    if isinstance(value, (bool, str)):
+        return str(value).lower()
+    return hex(value) if value > 0xFFFF else f"{value:g}"
+
+
+def settings(element: Gst.Element) -> dict[str, str]:
+    names = own_properties(element).keys() - {"stats"}
+    return {name: spell(element.get_property(name)) for name in names}
+
+
+def inspect_values(element: Gst.Element, spec: GObject.ParamSpec) -> str:
+    if not spec.flags & GObject.ParamFlags.WRITABLE:
+        return "read-only"
+    value = element.get_property(spec.name)
+    if isinstance(value, GObject.GEnum):
+        return ", ".join(map(spell, type(value).__enum_values__.values()))
+    if isinstance(value, (bool, str)):
+        return "boolean" if isinstance(value, bool) else "string"
+    return f"{spell(spec.minimum)} to {spell(spec.maximum)}"
+
+
+def formats(caps: Gst.Caps) -> list[str]:
+    names = re.findall(r"format=\(string\)(\{.*?\}|\w+)", caps.to_string())[0]
+    return re.findall(r"\w+", names.replace("(string)", ""))
+
+
+class Reference(unittest.TestCase):
+    maxDiff = None
+
+    def test_properties(self) -> None:
+        for name in ELEMENTS:
+            element = Gst.ElementFactory.make(name)
+            rows = table("Properties of both elements") + table(f"Properties of {name}")
+            defaults = settings(element)
+            self.assertEqual(
+                {row["Property"]: (row["Values"], row[name]) for row in rows},
+                {
+                    key: (inspect_values(element, spec), defaults.get(key, ""))
+                    for key, spec in own_properties(element).items()
+                },
+            )
+
+    def test_input_formats(self) -> None:
+        listed = [name for row in table("Input") for name in row["Formats"].split(", ")]
+        for name in ELEMENTS:
+            caps = Gst.ElementFactory.make(name).get_pad_template("sink").get_caps()
+            self.assertCountEqual(listed, formats(caps))
+
+    def test_outputs(self) -> None:
+        for name in ELEMENTS:
+            element = Gst.ElementFactory.make(name)
+            rows = rows_for(name, "Outputs")
+            outputs = inspect_values(element, own_properties(element)["output"])
+            self.assertEqual(", ".join(row["output"] for row in rows), outputs)
+            inputs = formats(element.get_pad_template("sink").get_caps())
+            for row in rows:
+                Gst.util_set_object_arg(element, "output", row["output"])
+                made = formats(element.get_static_pad("src").query_caps(None))
+                actual = "as the input" if made == inputs else " or ".join(made)
+                self.assertEqual(row["Format"], actual)
+
+    def test_statistics(self) -> None:
+        for name in ELEMENTS:
+            stats = Gst.ElementFactory.make(name).get_property("stats").to_string()
+            self.assertEqual(
+                [row["Field"] for row in rows_for(name, "Statistics")],
+                re.findall(r"([\w-]+)=", stats),
+            )
+
+    def test_presets(self) -> None:
+        for name in ELEMENTS:
+            rows = rows_for(name, "Presets")
+            names = Gst.ElementFactory.make(name).get_preset_names()
+            self.assertEqual([row["Preset"] for row in rows], names)
+            for row in rows:
+                self.assertEqual(
+                    settings(Gst.parse_launch(f"{name} {row['Sets']}")),
+                    settings(Gst.parse_launch(f"{name} @preset={row['Preset']}")),
+                )
+
+
+if __name__ == "__main__":
+    unittest.main()
