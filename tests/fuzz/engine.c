@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
   RelaxKind kind;
   RelaxEngine *fast, *plain;
+  int n_threads; /* fixed, since a change would restart only the fast engine */
   Canvas *input;
   GRand *rand;
 } Players;
@@ -46,6 +47,17 @@ take_real (Script *script, double low, double high)
 }
 
 static void
+apply (Players *players, RelaxSettings settings)
+{
+  settings.n_threads = players->n_threads;
+
+  const RelaxStatus status = relax_engine_configure (players->fast, &settings);
+
+  settings.n_threads = 1;
+  g_assert_cmpint (relax_engine_configure (players->plain, &settings), ==, status);
+}
+
+static void
 configure (Players *players, Script *script)
 {
   RelaxSettings settings = drive_settings (players->kind);
@@ -54,7 +66,6 @@ configure (Players *players, Script *script)
   settings.iterations = take (script, RELAX_MAX_ITERATIONS + 2);
   settings.sigma = take (script, 2) ? take_real (script, 0, RELAX_MAX_SAMPLE) : 0;
   settings.warm_start = take (script, 4) < 3;
-  settings.n_threads = take (script, 5);
   settings.color = take (script, 2);
   settings.sensitivity = take_real (script, 0, 1);
   settings.evidence = take (script, RELAX_EVIDENCE_DIFFERENCES + 1);
@@ -70,10 +81,7 @@ configure (Players *players, Script *script)
       settings.means[i].grey = take_real (script, 0, RELAX_MAX_SAMPLE);
   }
 
-  const RelaxStatus status = relax_engine_configure (players->fast, &settings);
-
-  settings.n_threads = 1;
-  g_assert_cmpint (relax_engine_configure (players->plain, &settings), ==, status);
+  apply (players, settings);
 }
 
 static void
@@ -152,6 +160,8 @@ LLVMFuzzerTestOneInput (const guint8 *bytes, gsize size)
   players.fast = drive_engine (players.kind, NULL);
   g_setenv ("RELAX_SIMD", "baseline", TRUE);
   players.plain = drive_engine (players.kind, NULL);
+  players.n_threads = take (&script, 4);
+  apply (&players, drive_settings (players.kind));
 
   for (int step = 0; step < MAX_STEPS && script.left > 0; step++) {
     const int action = take (&script, 8);
