@@ -8,7 +8,7 @@
 
 /* With equally likely configurations, Kittler and Hancock's update floods the picture with edges.
  */
-#define KITTLER_HANCOCK_BLANK_WEIGHT 30
+#define KITTLER_HANCOCK_BLANK_WEIGHT 100
 /* Keeps the products in the updates clear of overflow and of denormal numbers. */
 #define LEAST_SUPPORT 1e-9
 

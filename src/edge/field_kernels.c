@@ -2,7 +2,7 @@
 
 #include "simd/lists.h"
 
-#define SETTLED (SETTLED_EDGE / 255.0f)
+#define SETTLED ((SETTLED_EDGE - 0.01f) / 255) /* a settled seed stays so after rounding */
 
 VECTOR_INLINE VecF32
 at_least (VecF32 value, float least)

@@ -7,6 +7,8 @@
 #define MARGIN LANES_16
 #define BLUR_MARGIN (LANES_16 > 16 ? LANES_16 : 16)
 
+#define TIE 3 /* working units */
+
 _Static_assert(BLUR_MARGIN >= MAX_BLUR_RADIUS + 2, "the blur reads beyond its margin");
 
 VECTOR_INLINE void
@@ -162,6 +164,14 @@ gradient (const Tuning *tuning, const GradientInput *input, Span span, const Gra
     gradient_with (tuning, input, false, input->probability, span, *out);
 }
 
+/* Above zero for a maximum. A sharp step ties two pixels but for rounding, and the first wins. */
+VECTOR_INLINE VecI16
+lead_over (VecI16 size, const int16_t *before, const int16_t *after)
+{
+  return sub_saturated_i16 (
+      size - TIE, max_i16 (load_i16 (before), load_i16 (after) - (2 * TIE + 1)));
+}
+
 static void
 seed (const Tuning *tuning, const GradientRow rows[3], const int16_t *gains, bool has_prior,
     Span span, uint8_t *seeds)
@@ -178,13 +188,11 @@ seed (const Tuning *tuning, const GradientRow rows[3], const int16_t *gains, boo
     const VecU16 twice = (VecU16) size + (VecU16) size;
     VecU16 steps =
         multiply_high_u16 (add_saturated_u16 (twice, twice), (VecU16) load_i16 (gains + x));
-    /* Above zero for a maximum, with ties to the first pixel. Near 45 degrees either way will do,
-     * or diagonal edges would break up. */
-    const VecI16 upright =
-        min_i16 (size - max_i16 (load_i16 (row.size + x - 1), load_i16 (row.size + x + 1) - 1),
-            across_size - down_size + (down_size >> 2));
-    const VecI16 level = min_i16 (size - max_i16 (load_i16 (above + x), load_i16 (below + x) - 1),
-        down_size - across_size + (across_size >> 2));
+    /* Near 45 degrees a maximum either way will do, or diagonal edges would break up. */
+    const VecI16 upright = min_i16 (lead_over (size, row.size + x - 1, row.size + x + 1),
+        across_size - down_size + (down_size >> 2));
+    const VecI16 level = min_i16 (
+        lead_over (size, above + x, below + x), down_size - across_size + (across_size >> 2));
     const VecI16 is_upright = (level <= 0) | ((upright > 0) & (across_size >= down_size));
     /* Less one: right or left by the sign downwards, up or down by the sign across. */
     const VecI16 label = select_i16 (is_upright, (across >> 15 & 2) + 1, down >> 15 & 2);

@@ -15,7 +15,7 @@
 
 /* Significance, in sigmas of noise: of the gradient, and of it and the coarse one together. */
 #define NOISE_SIGMAS 3.0f
-#define JOINT_SIGMAS 2.9f
+#define JOINT_SIGMAS 2.6f
 /* A picture that is nothing but noise has no edges to lose, so it is asked for this much more. */
 #define BLANK_CAUTION 0.35f
 /* Some noise is fixed to the sensor, whatever the survey says: the mean removes no more than this
@@ -26,7 +26,7 @@
 
 /* Salience, fitted to people's outlines in photographs. Smooth areas count as having this share of
  * the contrast for texture, and noise adds this many times its mean difference to texture. */
-#define SALIENCE 1.5f
+#define SALIENCE 1.75f
 #define LEAST_TEXTURE 0.024f
 #define TEXTURE_NOISE 1.25f
 /* From the default sensitivity to either end, salience changes by this factor. The limits that
@@ -142,8 +142,8 @@ rlx_tuning_choose (Tuning *tuning, const Frame *frame, double sensitivity)
   const float structure = fmaxf (frame->contrast[0], CHROMA_AS_CONTRAST * chroma);
   /* Near 1 when noise alone makes the contrast, which is measured on 2x2 cells. */
   const float blankness = fminf (rlx_noise_of_mean (noise, 2 * CELL_SIZE) / structure, 1);
-  /* Only the finest noise cannot be mistaken for texture. */
-  const float cell_difference = MEAN_DIFFERENCE * noise->white[0] / CELL_SIZE;
+  /* At the scale of cells, the survey cannot tell noise from the texture itself. */
+  const float cell_difference = MEAN_DIFFERENCE * noise->white[1] / CELL_SIZE;
   const float activity =
       sqrtf (fmaxf (frame->activity * frame->activity - cell_difference * cell_difference, 0));
   const float strictness = powf (SENSITIVITY_RANGE, 1 - 2 * (float) sensitivity);

@@ -265,12 +265,13 @@ gate_limit (float noise, float floor, float most)
 }
 
 static void
-set_limits (Averager *averager, int plane, bool camera_moves)
+set_limits (Averager *averager, int plane, const Findings *findings)
 {
   const Frame *frame = averager->frame;
   const Noise *noise = &frame->noise[plane];
   const float side = (float) cell_side (plane);
-  const float scale = sqrtf (noise->temporal_share) * (camera_moves ? MOVING_CAMERA_DISCOUNT : 1);
+  const float scale = sqrtf (findings->changing_share[plane]) *
+                      (findings->camera_moves ? MOVING_CAMERA_DISCOUNT : 1);
   /* Chroma varies far less than intensity does, but is no cleaner. */
   const float contrast = fmaxf (frame->contrast[plane], frame->contrast[0] / 2);
   const float cell_noise = rlx_noise_of_mean (noise, side);
@@ -302,7 +303,7 @@ rlx_averager_run (Averager *averager, const Source *source, const Findings *find
 
     averager->cells_before[plane] = frame->cells[plane];
     frame->cells[plane] = spare;
-    set_limits (averager, plane, findings->camera_moves);
+    set_limits (averager, plane, findings);
   }
   rlx_team_run (&frame->team, frame->team.size, average_task, averager);
 }

@@ -15,7 +15,7 @@
 #define NOISE_FLOOR (0.29f * UNITS_PER_LEVEL)
 /* Noise rises no faster than this from one scale to the next; what does is the picture. */
 #define STEEPEST_RISE 2.6f
-/* Patches this near black or white have lost their noise. */
+/* Patches this near black or white, or within their noise of it, have lost some of that noise. */
 #define CLIPPING_MARGIN (2 * UNITS_PER_LEVEL)
 /* At each end, so that a caption or a lamp does not set the contrast. */
 #define CONTRAST_OUTLIERS 0.03f
@@ -23,16 +23,17 @@
 /* An estimate moves this share of the way each frame, but jumps if it is out by this ratio. */
 #define EASING 0.125f
 #define JUMP_RATIO 1.3f
-/* Easing towards zero stops here, long before the slow denormals. */
-#define NEGLIGIBLE_SHARE 1e-6f
 
 /* The camera moves if most of the patches with the most structure are changing. */
 #define STRUCTURED_SHARE 0.1f
+#define STRUCTURE_SIGMAS 2.6f /* of a cell; noise gives such detail to one patch in a hundred */
+#define LEAST_STRUCTURED 8
 #define MOVING_SHARE 0.6f
 #define MOVING_SIGMAS 2.0f
 /* At a cut, patches change on average by this share of the contrast. */
 #define CUT_CHANGE 0.4f
 
+#define LEAST_SHARE 1e-4f /* tells a measured share from none, and never decays to a denormal */
 #define LEFT_OUT INT16_MAX
 
 /* What a plane's patches were in earlier frames. */
@@ -78,19 +79,33 @@ ranked (const Survey *survey, int16_t *values, int count, int rank)
   return survey->kernels->select (values, round_up (count, ROW_ALIGN), rank);
 }
 
+/* In whole or in part. Noise hardly ever leaves a cell flat, or two blocks of samples in a row. */
+static bool
+is_flat (const Patches *patches, int patch)
+{
+  int score = 0;
+
+  for (int i = 4 * patch; i < 4 * patch + 4; i++)
+    score += (patches->detail[0][i] == 0) + 2 * (patches->detail[1][i] == 0);
+  return score >= 2;
+}
+
 /* Marks the patches that say nothing about noise: clipped ones, and flat ones such as captions
  * and masks. If most are flat, the picture is simply clean. Returns how many are left. */
 static int
-leave_out_noiseless (Survey *survey, const Patches *patches)
+leave_out_noiseless (Survey *survey, Patches *patches)
 {
+  /* The median detail is a little over one sigma. */
+  const int margin = max_int (
+      ranked (survey, patches->detail[0], 4 * patches->count, 2 * patches->count), CLIPPING_MARGIN);
   int n_clipped = 0, n_flat = 0, n_left = 0;
   bool drop_flat;
 
   for (int i = 0; i < patches->count; i++) {
-    survey->left_out[i] = (patches->mean[i] < UNITS_BLACK + CLIPPING_MARGIN) |
-                          (patches->mean[i] > UNITS_WHITE - CLIPPING_MARGIN);
+    survey->left_out[i] =
+        (patches->mean[i] < UNITS_BLACK + margin) | (patches->mean[i] > UNITS_WHITE - margin);
     n_clipped += survey->left_out[i];
-    n_flat += !survey->left_out[i] & (patches->detail[2][i] == 0);
+    n_flat += !survey->left_out[i] & is_flat (patches, i);
   }
   if (n_clipped > patches->count * 7 / 8) {
     memset (survey->left_out, false, sizeof survey->left_out);
@@ -98,7 +113,7 @@ leave_out_noiseless (Survey *survey, const Patches *patches)
   }
   drop_flat = 2 * n_flat < patches->count - n_clipped;
   for (int i = 0; i < patches->count; i++) {
-    survey->left_out[i] |= drop_flat & (patches->detail[2][i] == 0);
+    survey->left_out[i] |= drop_flat & is_flat (patches, i);
     n_left += !survey->left_out[i];
   }
   return n_left;
@@ -214,8 +229,10 @@ detect_camera_motion (const Survey *survey)
 {
   Patches *patches = &survey->patches[0];
   const int limit = (int) (MOVING_SIGMAS * patch_noise (&survey->findings.noise[0]));
-  const int structured = ranked (survey, patches->detail[2], patches->count,
+  const int strongest = ranked (survey, patches->detail[2], patches->count,
       (int) ((1 - STRUCTURED_SHARE) * (float) patches->count));
+  const int structured = max_int (
+      strongest, (int) (STRUCTURE_SIGMAS * survey->findings.noise[0].white[2] / CELL_SIZE));
   int n_structured = 0, n_moving = 0;
 
   for (int i = 0; i < patches->count; i++) {
@@ -224,7 +241,7 @@ detect_camera_motion (const Survey *survey)
     n_structured += counts;
     n_moving += counts & (abs (patches->mean[i] - survey->memory[0].lagging_mean[i]) > limit);
   }
-  return (float) n_moving > MOVING_SHARE * (float) n_structured;
+  return (float) n_moving > MOVING_SHARE * (float) max_int (n_structured, LEAST_STRUCTURED);
 }
 
 static void
@@ -262,18 +279,20 @@ measure_plane (Survey *survey, int plane, bool fresh)
     ease (&noise->white[scale], white[scale], anew);
   ease (&survey->findings.contrast[plane], measure_contrast (survey, patches), anew);
 
-  if (fresh)
+  if (fresh) {
     noise->temporal_share = 0;
+    survey->findings.changing_share[plane] = 0;
+  }
   if (survey->comparable && !survey->findings.cut) {
     const float ratio =
         measure_temporal_noise (survey, patches, &survey->memory[plane], n_left) / noise->white[2];
-    const float share = noise->white[2] > 2 * NOISE_FLOOR ? fminf (ratio * ratio, 1) : 0;
+    const float share =
+        clamp_float (noise->white[2] > 2 * NOISE_FLOOR ? ratio * ratio : 0, LEAST_SHARE, 1);
 
-    /* Quick to rise, since a gate that expects too little noise never closes. */
+    /* The running mean takes this long to fill with frames that have the new share. */
     noise->temporal_share +=
-        (share > 2 * noise->temporal_share ? 1 : EASING) * (share - noise->temporal_share);
-    if (noise->temporal_share < NEGLIGIBLE_SHARE)
-      noise->temporal_share = 0;
+        (share - noise->temporal_share) / (noise->temporal_share > 0 ? MEAN_FRAMES : 1);
+    survey->findings.changing_share[plane] = fmaxf (share, noise->temporal_share);
   }
 }
 
@@ -283,7 +302,7 @@ is_repeat (const Survey *survey)
   const size_t size = 2 * (size_t) survey->patches[0].count * sizeof (int16_t);
   const Noise *noise = &survey->findings.noise[0];
 
-  return noise->white[2] * sqrtf (noise->temporal_share) > 2 * NOISE_FLOOR &&
+  return noise->white[2] * sqrtf (survey->findings.changing_share[0]) > 2 * NOISE_FLOOR &&
          memcmp (survey->patches[0].cells[0], survey->memory[0].cells[0], size) == 0;
 }
 

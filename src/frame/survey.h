@@ -7,6 +7,8 @@ typedef struct {
   Noise noise[MAX_PLANES];
   float contrast[MAX_PLANES];
   float activity;
+  /* Like the temporal share of the noise, but it rises at once, as at a codec's key frame. */
+  float changing_share[MAX_PLANES];
   bool cut;
   bool camera_moves;
   bool repeat; /* a noisy stream has shown the same frame again */
