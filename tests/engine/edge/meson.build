@@ -1,0 +1,12 @@
+edge_tests = {
+  'dictionary': [],
+  'relaxation': ['oracle.c'],
+  'evidence': [],
+  'paper': [],
+  'detection': [],
+  'warm-start': [],
+}
+foreach name, sources : edge_tests
+  program = executable(name, name + '.c', sources, dependencies: [scene_dep, drive_dep])
+  test('edge-' + name, program, suite: 'engine', timeout: 60)
+endforeach

@@ -1,0 +1,5 @@
+subdir('support')
+subdir('pixels')
+subdir('api')
+subdir('frame')
+subdir('edge')

@@ -1,0 +1,22 @@
+/* The frame layer on its own, for tests of what lies behind the public API. */
+#pragma once
+
+#include "frame/frame.h"
+#include "scene.h"
+
+typedef struct {
+  Arena arena;
+  Frame frame;
+  RelaxSettings settings;
+} Rig;
+
+Rig *rig_new (int width, int height, Isa isa);
+void rig_free (Rig *rig);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Rig, rig_free)
+
+void rig_show (Rig *rig, const Grey *picture);
+
+/* Adds a test for each instruction set that can run here, which it receives as GINT_TO_POINTER().
+ */
+void rig_add_for_each_isa (const char *path, GTestDataFunc test);
