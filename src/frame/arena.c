@@ -5,6 +5,9 @@
 
 #include "simd/isa.h"
 
+#define PAGE_BYTES 4096
+#define STAGGER_BYTES (5 * MAX_VECTOR_BYTES)
+
 struct ArenaBlock {
   ArenaBlock *next;
 };
@@ -12,7 +15,10 @@ struct ArenaBlock {
 void *
 rlx_arena_alloc (Arena *arena, size_t count, size_t size)
 {
-  ArenaBlock *block = arena->failed ? NULL : calloc (1, count * size + MAX_VECTOR_BYTES);
+  /* Large blocks all start at one offset in a page. Staggered, those that are walked together do
+   * not compete for one cache set. */
+  const size_t stagger = arena->n_blocks++ * STAGGER_BYTES % PAGE_BYTES;
+  ArenaBlock *block = arena->failed ? NULL : calloc (1, count * size + stagger + MAX_VECTOR_BYTES);
 
   if (!block) {
     arena->failed = true;
@@ -21,7 +27,7 @@ rlx_arena_alloc (Arena *arena, size_t count, size_t size)
   block->next = arena->blocks;
   arena->blocks = block;
   /* calloc aligns to more than the header's size, so the gap always holds the header. */
-  return (char *) block + (MAX_VECTOR_BYTES - (uintptr_t) block % MAX_VECTOR_BYTES);
+  return (char *) block + stagger + (MAX_VECTOR_BYTES - (uintptr_t) block % MAX_VECTOR_BYTES);
 }
 
 void
@@ -33,5 +39,5 @@ rlx_arena_clear (Arena *arena)
     free (arena->blocks);
     arena->blocks = next;
   }
-  arena->failed = false;
+  *arena = (Arena){ 0 };
 }

@@ -8,6 +8,7 @@ typedef struct ArenaBlock ArenaBlock;
 
 typedef struct {
   ArenaBlock *blocks;
+  size_t n_blocks;
   bool failed; /* stays set, so a run of allocations needs one check at its end */
 } Arena;
 

@@ -3,7 +3,8 @@
 Plane
 rlx_plane_new (Arena *arena, int width, int height)
 {
-  const ptrdiff_t stride = round_up (width, ROW_ALIGN) + 2 * ROW_ALIGN;
+  /* An odd number of cache lines, so that the rows of a column do not compete for one cache set. */
+  const ptrdiff_t stride = round_up (width, ROW_ALIGN) + 2 * ROW_ALIGN + ROW_ALIGN / 2;
   int16_t *memory = rlx_arena_alloc (arena, (size_t) stride * (size_t) height, sizeof *memory);
 
   return (Plane){ memory ? memory + ROW_ALIGN : NULL, stride, width, height };
