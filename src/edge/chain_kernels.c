@@ -3,7 +3,6 @@
 #include "simd/lists.h"
 
 #define WORD_BITS 64
-#define EACH_BYTE(value) (UINT64_C (0x0101010101010101) * (value))
 
 static int32_t *
 find (const ChainBand *band, int32_t place, int width, int32_t *found)
@@ -28,100 +27,129 @@ find (const ChainBand *band, int32_t place, int width, int32_t *found)
   return found;
 }
 
-/* The seeds of the eight neighbours, the first in the lowest byte. */
-VECTOR_INLINE uint64_t
-neighbour_seeds (const uint8_t *seed, int32_t stride)
+VECTOR_INLINE int32_t
+load_word (const uint8_t *from)
 {
-  uint32_t above, below;
+  int32_t word;
 
-  memcpy (&above, seed - stride - 1, sizeof above);
-  memcpy (&below, seed + stride - 1, sizeof below);
-  return (above & 0xffffff) | (uint64_t) seed[-1] << 24 | (uint64_t) seed[1] << 32 |
-         (uint64_t) below << 40;
+  memcpy (&word, from, sizeof word);
+  return word;
 }
 
-/* The top bit of each byte that holds a candidate. */
-VECTOR_INLINE uint64_t
-candidates_among (uint64_t seeds)
-{
-  return ((seeds >> 1 & EACH_BYTE (SEED_PROBABILITY >> 1)) + EACH_BYTE (0x7f)) & EACH_BYTE (0x80);
-}
-
-static uint64_t
-drop_weakest (uint64_t seeds)
-{
-  int weakest = 0, least = UINT8_MAX;
-
-  for (int shift = 0; shift < WORD_BITS; shift += 8) {
-    const int probability = (int) (seeds >> shift & SEED_PROBABILITY);
-
-    if (probability > 0 && probability < least) {
-      least = probability;
-      weakest = shift;
-    }
-  }
-  return seeds & ~((uint64_t) 0xff << weakest);
-}
-
+/* The seeds of the 3x3 window around each place, in reading order. */
 VECTOR_INLINE void
-enlist_one (const ChainBand *band, ChainList *list, int n, int32_t place, uint64_t seeds,
-    const int32_t offsets[NEIGHBOURS + 1])
+gather_windows (const ChainBand *band, const int32_t *places, VecI32 window[NEIGHBOURS + 1])
 {
-  const int seed = band->seeds[place], at = list->count++;
-  uint64_t candidates = candidates_among (seeds);
-  int marks[MAX_MARKS];
-
-  list->place[at] = place;
-  list->probability[at] = seed & SEED_PROBABILITY;
 #pragma GCC unroll 3
-  for (int i = 0; i < n; i++, candidates &= candidates - 1) {
-    const int present = -(candidates != 0);
-    const int neighbour = (__builtin_ctzll (candidates | UINT64_C (1) << 63) >> 3) + 1 + present;
+  for (int row = 0; row < 3; row++) {
+    const uint8_t *corner = band->seeds + (row - 1) * band->stride - 1;
+#define GATHER_WORD(lane) load_word (corner + places[lane])
+    const VecI32 words = { EACH_LANE_32 (GATHER_WORD) };
 
-    marks[i] = 4 * neighbour + ((int) (seeds >> (8 * neighbour & 63)) & SEED_LABEL & present);
-    list->neighbour[i][at] = (place & present) + offsets[neighbour];
+#pragma GCC unroll 3
+    for (int column = 0; column < 3; column++)
+      window[3 * row + column] = words >> 8 * column & 0xff;
   }
+}
+
+/* No setting has more than three marks, so a pixel in a crowd hears the three strongest. */
+VECTOR_INLINE void
+thin_out_crowds (VecI32 seeds[NEIGHBOURS])
+{
+  VecI32 count = { 0 };
+
+#pragma GCC unroll 8
+  for (int i = 0; i < NEIGHBOURS; i++)
+    count -= seeds[i] > SEED_LABEL;
+  while (mask_bits_32 (count > MAX_MARKS)) {
+    const VecI32 crowded = count > MAX_MARKS;
+    VecI32 least = splat_i32 (INT32_MAX), weakest = { 0 };
+
+#pragma GCC unroll 8
+    for (int i = 0; i < NEIGHBOURS; i++) {
+      const VecI32 weaker = (seeds[i] > SEED_LABEL) & ((seeds[i] & SEED_PROBABILITY) < least);
+
+      least = select_i32 (weaker, seeds[i] & SEED_PROBABILITY, least);
+      weakest = select_i32 (weaker, splat_i32 (i), weakest);
+    }
+#pragma GCC unroll 8
+    for (int i = 0; i < NEIGHBOURS; i++)
+      seeds[i] &= ~(crowded & (weakest == i));
+    count += crowded;
+  }
+}
+
+/* Until its support is looked up, an entry's first column of support holds its key: its label less
+ * one in the lowest byte, and its neighbours' marks in the other three. */
+VECTOR_INLINE void
+look_up_support (const ChainTables *tables, ChainList list, int n, int first)
+{
+  for (int at = first; at < list.count; at++) {
+    const int32_t key = list.against[1][at];
+
 #pragma GCC unroll 7
-  for (int subset = 1; subset < 1 << n; subset++) {
-    int chosen[MAX_MARKS] = { NO_MARK, NO_MARK, NO_MARK }, n_chosen = 0;
+    for (int subset = 1; subset < 1 << n; subset++) {
+      int marks[MAX_MARKS] = { NO_MARK, NO_MARK, NO_MARK }, n_marks = 0;
 
 #pragma GCC unroll 3
-    for (int i = 0; i < n; i++) {
-      if (subset >> i & 1)
-        chosen[n_chosen++] = marks[i];
+      for (int i = 0; i < n; i++) {
+        if (subset >> i & 1)
+          marks[n_marks++] = key >> 8 * (i + 1) & 0xff;
+      }
+      memcpy (&list.against[subset][at],
+          &tables->against[tables->setting[marks[2]][marks[0]][marks[1]]][key & SEED_LABEL],
+          sizeof (float));
     }
-    memcpy (&list->against[subset][at],
-        &band->tables
-             ->against[band->tables->setting[chosen[2]][chosen[0]][chosen[1]]][seed & SEED_LABEL],
-        sizeof (float));
   }
 }
 
 static void
-enlist (ChainBand *shared, const int32_t *found, int count)
+enlist (ChainBand *band, int32_t *found, int count)
 {
-  ChainBand band = *shared; /* a copy that the stores cannot alias */
-  int32_t offsets[NEIGHBOURS + 1] = { [NEIGHBOURS] = band.blank };
+  const VecI32 lanes = { EACH_LANE_32 (LANE_SAME) };
+  const int first[N_LISTS] = { band->lists[LIST_OF_TWO].count, band->lists[LIST_OF_THREE].count };
 
-  for (int neighbour = 0; neighbour < NEIGHBOURS; neighbour++)
-    offsets[neighbour] = neighbour_dy (neighbour) * band.stride + neighbour_dx (neighbour);
-  for (int i = 0; i < count; i++) {
-    uint64_t seeds = neighbour_seeds (band.seeds + found[i], band.stride);
-    uint64_t beyond_two = candidates_among (seeds);
+  store_i32 (found + count, (VecI32){ 0 });
+  for (int at = 0; at < count; at += LANES_32) {
+    const VecI32 place = load_i32 (found + at), blank = splat_i32 (band->blank);
+    VecI32 window[NEIGHBOURS + 1], seeds[NEIGHBOURS], heard[MAX_MARKS] = { blank, blank, blank };
+    VecI32 marks = splat_i32 (NO_MARK * 0x010101);
 
-    beyond_two &= beyond_two - 1;
-    beyond_two &= beyond_two - 1;
-    if (!beyond_two) {
-      enlist_one (&band, &band.lists[LIST_OF_TWO], 2, found[i], seeds, offsets);
-      continue;
+    gather_windows (band, found + at, window);
+#pragma GCC unroll 8
+    for (int i = 0; i < NEIGHBOURS; i++)
+      seeds[i] = window[i + (i >= NEIGHBOURS / 2)];
+    thin_out_crowds (seeds);
+    /* Each candidate goes to the front, so taking them backwards leaves the marks rising. */
+#pragma GCC unroll 8
+    for (int i = NEIGHBOURS - 1; i >= 0; i--) {
+      const VecI32 present = seeds[i] > SEED_LABEL;
+
+      marks = select_i32 (present, (marks & 0xffff) << 8 | 4 * i | (seeds[i] & SEED_LABEL), marks);
+      heard[2] = select_i32 (present, heard[1], heard[2]);
+      heard[1] = select_i32 (present, heard[0], heard[1]);
+      heard[0] = select_i32 (
+          present, place + neighbour_dy (i) * band->stride + neighbour_dx (i), heard[0]);
     }
-    /* No setting has more than three marks, so a pixel in a crowd hears the three strongest. */
-    while (beyond_two &= beyond_two - 1)
-      seeds = drop_weakest (seeds);
-    enlist_one (&band, &band.lists[LIST_OF_THREE], 3, found[i], seeds, offsets);
+#pragma GCC unroll 2
+    for (int n = 2; n <= MAX_MARKS; n++) {
+      ChainList *list = &band->lists[n == 2 ? LIST_OF_TWO : LIST_OF_THREE];
+      const unsigned chosen =
+          mask_bits_32 ((lanes < count - at) & (n == 2 ? heard[2] == blank : heard[2] != blank));
+      const VecI32 centre = window[NEIGHBOURS / 2];
+      const int end = list->count;
+
+      store_compressed (list->place + end, place, chosen);
+      store_compressed (list->probability + end, centre & SEED_PROBABILITY, chosen);
+      store_compressed (list->against[1] + end, marks << 8 | (centre & SEED_LABEL), chosen);
+#pragma GCC unroll 3
+      for (int i = 0; i < n; i++)
+        store_compressed (list->neighbour[i] + end, heard[i], chosen);
+      list->count = end + count_bits (chosen);
+    }
   }
-  for (int list = 0; list < N_LISTS; list++)
-    shared->lists[list].count = band.lists[list].count;
+  look_up_support (band->tables, band->lists[LIST_OF_TWO], 2, first[LIST_OF_TWO]);
+  look_up_support (band->tables, band->lists[LIST_OF_THREE], 3, first[LIST_OF_THREE]);
 }
 
 VECTOR_INLINE VecF32

@@ -43,7 +43,7 @@ typedef struct {
    * to `found`. Returns its new end. */
   int32_t *(*find) (const ChainBand *band, int32_t place, int width, int32_t *found);
 
-  void (*enlist) (ChainBand *band, const int32_t *found, int count);
+  void (*enlist) (ChainBand *band, int32_t *found, int count);
 
   /* One round for every listed pixel; those that settle leave. Returns the band's own updates. */
   int (*relax) (ChainBand *band);

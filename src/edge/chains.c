@@ -108,13 +108,14 @@ load_tiles (const Chains *chains, const EdgeMaps *maps, ChainBand *work, const B
   Span span = { 0 };
   int standing = 0;
 
-  while (rlx_next_due_span (frame, tile_y, &span)) {
+  while (rlx_next_span (&frame->due, tile_y, &span)) {
     copy_block (copy, &maps->probability, rows, standing, span.first);
     for (int y = rows.first; y < rows.end; y++)
       end = chains->kernels->find (work, y * work->stride + span.first, span.end - span.first, end);
     standing = span.end;
   }
-  if (standing > 0 || rlx_any_due (frame, tile_y - 1) || rlx_any_due (frame, tile_y + 1))
+  if (standing > 0 || rlx_any_marked (&frame->due, tile_y - 1) ||
+      rlx_any_marked (&frame->due, tile_y + 1))
     copy_block (copy, &maps->probability, rows, standing, frame->width);
   chains->kernels->enlist (work, found, (int) (end - found));
 }
@@ -155,7 +156,7 @@ rlx_chains_relax (const Chains *chains, const EdgeMaps *maps, Band band, int wor
     effort.rounds++;
   }
   for (int tile_y = band.first / TILE_HEIGHT; tile_y * TILE_HEIGHT < band.end; tile_y++) {
-    for (Span span = { 0 }; rlx_next_due_span (frame, tile_y, &span);)
+    for (Span span = { 0 }; rlx_next_span (&frame->due, tile_y, &span);)
       copy_block (&view.probability, &scratch->probability,
           rows_of_tiles (tile_y, band, reach.first), span.first, span.end);
   }

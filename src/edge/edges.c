@@ -88,7 +88,7 @@ relax_task (void *context, int task, int worker)
                              ? rlx_chains_relax (edges->chains, &edges->maps, band, worker)
                              : rlx_field_relax (edges->field, &edges->maps, band, worker);
   for (int y = band.first; y < band.end; y += TILE_HEIGHT) {
-    if (rlx_any_due (frame, y / TILE_HEIGHT))
+    if (rlx_any_marked (&frame->due, y / TILE_HEIGHT))
       edges->n_edges[y / TILE_HEIGHT] = edges->kernels->count_edges (byte_row (probability, y),
           min_int (TILE_HEIGHT, band.end - y) * (int) probability->stride);
   }

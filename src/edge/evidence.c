@@ -5,24 +5,60 @@
 #include "edge/salience.h"
 #include "edge/seed_kernels.h"
 
-#define RING_ROWS 4 /* three are needed, but a power of two wraps faster */
+/* The farthest that the stages read above and below a plane. */
+#define ROW_REACH (MAX_BLUR_RADIUS + 3)
 
-/* Rings of rows, indexed by their place in their plane. */
 typedef struct {
   Salience salience;
-  Plane spare; /* two rows */
-  Plane blurred[MAX_PLANES];
-  Plane chroma_across, chroma_down;
-  Plane across, down, size, prior;
+  SeedRings rings;
+  Plane promising; /* tiles, in this row of them and the last */
 } Scratch;
 
 struct Evidence {
-  const Frame *frame;
   const SeedKernels *kernels;
   Scratch *scratch;
   Tuning tuning;
-  const ByteMap *prior;
+  SeedWork work;
 };
+
+static const int16_t *const *
+new_row_table (Arena *arena, const Plane *plane)
+{
+  const int16_t **rows =
+      rlx_arena_alloc (arena, (size_t) plane->height + 2 * ROW_REACH, sizeof *rows);
+
+  if (!rows)
+    return NULL;
+  for (int y = -ROW_REACH; y < plane->height + ROW_REACH; y++)
+    rows[y + ROW_REACH] = plane_row_clamped (plane, y);
+  return rows + ROW_REACH;
+}
+
+/* Shifted so that a span's margin starts on a cache line. */
+static Plane
+new_ring (Arena *arena, int width, int margin)
+{
+  Plane ring = rlx_plane_new (arena, width + margin, RING_ROWS);
+
+  if (ring.data)
+    ring.data += margin;
+  return ring;
+}
+
+static SeedRings
+new_rings (Arena *arena, int width)
+{
+  SeedRings rings;
+  Plane *const wide[] = { &rings.blurred[0], &rings.chroma_across, &rings.chroma_down,
+    &rings.across, &rings.down, &rings.size, &rings.prior };
+
+  for (size_t ring = 0; ring < sizeof wide / sizeof *wide; ring++)
+    *wide[ring] = new_ring (arena, width, SPAN_MARGIN);
+  for (int plane = 1; plane < MAX_PLANES; plane++)
+    rings.blurred[plane] = new_ring (arena, width, SPAN_MARGIN / 2);
+  rings.spare = new_ring (arena, width, 0);
+  return rings;
+}
 
 Evidence *
 rlx_evidence_new (Arena *arena, const Frame *frame)
@@ -32,17 +68,15 @@ rlx_evidence_new (Arena *arena, const Frame *frame)
 
   if (arena->failed)
     return NULL;
-  evidence->frame = frame;
   evidence->kernels = ISA_KERNELS (rlx_seed_kernels, frame->isa);
   evidence->scratch = scratch;
-  for (int worker = 0; worker < frame->team.size; worker++, scratch++) {
-    Plane *const rings[] = { &scratch->spare, &scratch->blurred[0], &scratch->blurred[1],
-      &scratch->blurred[2], &scratch->chroma_across, &scratch->chroma_down, &scratch->across,
-      &scratch->down, &scratch->size, &scratch->prior };
-
-    scratch->salience = rlx_salience_new (arena, frame);
-    for (size_t ring = 0; ring < sizeof rings / sizeof *rings; ring++)
-      *rings[ring] = rlx_plane_new (arena, frame->width, RING_ROWS);
+  evidence->work = (SeedWork){ .frame = frame, .tuning = &evidence->tuning };
+  for (int plane = 0; plane < frame->n_planes; plane++)
+    evidence->work.mean_rows[plane] = new_row_table (arena, &frame->mean[plane]);
+  for (int worker = 0; worker < frame->team.size; worker++) {
+    scratch[worker].salience = rlx_salience_new (arena, frame);
+    scratch[worker].rings = new_rings (arena, frame->width);
+    scratch[worker].promising = rlx_plane_new (arena, frame->due.width, 2);
   }
   return evidence;
 }
@@ -50,139 +84,69 @@ rlx_evidence_new (Arena *arena, const Frame *frame)
 void
 rlx_evidence_begin (Evidence *evidence, double sensitivity, const ByteMap *prior)
 {
-  rlx_tuning_choose (&evidence->tuning, evidence->frame, sensitivity);
-  evidence->prior = prior;
-}
-
-static int16_t *
-ring_row (const Plane *ring, int y)
-{
-  return plane_row (ring, y & (RING_ROWS - 1));
+  rlx_tuning_choose (&evidence->tuning, evidence->work.frame, sensitivity);
+  evidence->work.prior = prior;
 }
 
 static void
-rows_around (const Plane *ring, int y, const int16_t *rows[3])
+clear_block (const ByteMap *seeds, Band rows, int first, int end)
 {
-  for (int near = 0; near < 3; near++)
-    rows[near] = ring_row (ring, y + near - 1);
-}
-
-static void
-blur_row (const Evidence *evidence, const Scratch *scratch, int plane, int y, Span span)
-{
-  const Blur *blur = plane ? &evidence->tuning.chroma_blur : &evidence->tuning.blur;
-  const int16_t *rows[2 * MAX_BLUR_RADIUS + 1];
-
-  for (int row = 0; row <= 2 * blur->radius; row++)
-    rows[row] = plane_row_clamped (&evidence->frame->mean[plane], y + row - blur->radius);
-  evidence->kernels->blur (
-      blur, rows, span, scratch->spare.data, ring_row (&scratch->blurred[plane], y));
-}
-
-static ChromaRow
-chroma_row (const Scratch *scratch, int y)
-{
-  return (ChromaRow){ ring_row (&scratch->chroma_across, y), ring_row (&scratch->chroma_down, y) };
-}
-
-/* Chroma row y, given that the rows before it are done unless it is the `first`. */
-static void
-measure_chroma (const Evidence *evidence, const Scratch *scratch, int y, bool first, Span luma_span)
-{
-  const Span span = { luma_span.first / 2, luma_span.end / 2 };
-  const ChromaRow spare = { plane_row (&scratch->spare, 0), plane_row (&scratch->spare, 1) };
-  const ChromaRow out = chroma_row (scratch, y);
-  const int16_t *rows[MAX_PLANES][3];
-
-  for (int plane = 1; plane < MAX_PLANES; plane++) {
-    for (int row = first ? y - 1 : y + 1; row <= y + 1; row++)
-      blur_row (evidence, scratch, plane, row, span);
-    rows_around (&scratch->blurred[plane], y, rows[plane]);
-  }
-  evidence->kernels->chroma_gradient (&evidence->tuning, rows[1], rows[2], span, &spare, &out);
-}
-
-static GradientRow
-gradient_row (const Scratch *scratch, int y)
-{
-  return (GradientRow){ ring_row (&scratch->across, y), ring_row (&scratch->down, y),
-    ring_row (&scratch->size, y), ring_row (&scratch->prior, y) };
-}
-
-/* Row y, given that the rows before it are done unless it is the `first`, which is odd. */
-static void
-measure_gradient (const Evidence *evidence, const Scratch *scratch, int y, bool first, Span span)
-{
-  const Frame *frame = evidence->frame;
-  const int chroma_y = y >> 1, far_y = y & 1 ? chroma_y + 1 : chroma_y - 1;
-  const ChromaRow near = chroma_row (scratch, chroma_y), far = chroma_row (scratch, far_y);
-  const GradientRow out = gradient_row (scratch, y);
-  GradientInput input = {
-    .probability = evidence->prior ? byte_row (evidence->prior, y) : NULL,
-    .still = plane_row_wrapped (
-        &scratch->salience.still, clamp_int (y, 0, frame->height - 1) / CELL_SIZE),
-  };
-
-  for (int row = first ? y - 1 : y + 1; row <= y + 1; row++)
-    blur_row (evidence, scratch, 0, row, span);
-  rows_around (&scratch->blurred[0], y, input.blurred);
-  if (frame->n_planes > 1) {
-    if (first)
-      measure_chroma (evidence, scratch, chroma_y, true, span);
-    if (y & 1)
-      measure_chroma (evidence, scratch, far_y, false, span);
-    input.near_chroma = &near;
-    input.far_chroma = &far;
-  }
-  evidence->kernels->gradient (&evidence->tuning, &input, span, &out);
-}
-
-/* Streams the rows through blur, gradient and thinning while they are in cache. */
-static void
-measure_block (
-    const Evidence *evidence, const Scratch *scratch, const ByteMap *seeds, Band rows, Span span)
-{
-  const int width = evidence->frame->width;
-
-  measure_gradient (evidence, scratch, rows.first - 1, true, span);
-  measure_gradient (evidence, scratch, rows.first, false, span);
-  for (int y = rows.first; y < rows.end; y++) {
-    const GradientRow around[3] = { gradient_row (scratch, y - 1), gradient_row (scratch, y),
-      gradient_row (scratch, y + 1) };
-
-    measure_gradient (evidence, scratch, y + 1, false, span);
-    evidence->kernels->seed (&evidence->tuning, around,
-        plane_row_wrapped (&scratch->salience.gains, y / CELL_SIZE), evidence->prior, span,
-        byte_row (seeds, y));
-    if (span.end > width)
-      memset (byte_row (seeds, y) + width, 0, (size_t) (span.end - width));
-  }
+  for (int y = rows.first; y < rows.end && first < end; y++)
+    memset (byte_row (seeds, y) + first, 0, (size_t) (end - first));
 }
 
 static bool
-same_tiles_due (const Frame *frame, int y, int other_y)
+covers (const int16_t *marked, Span span)
 {
-  return memcmp (plane_row (&frame->due, y / TILE_HEIGHT),
-             plane_row (&frame->due, other_y / TILE_HEIGHT),
-             (size_t) frame->due.width * sizeof (int16_t)) == 0;
+  for (int tile = span.first / TILE_WIDTH; tile < span.end / TILE_WIDTH; tile++) {
+    if (!marked[tile])
+      return false;
+  }
+  return true;
+}
+
+static void
+seed_tiles (
+    const Evidence *evidence, const SeedWork *work, const Plane *promising, Band rows, bool follows)
+{
+  const int tile_y = rows.first / TILE_HEIGHT, width = work->frame->width;
+
+  for (Span due = { 0 }; rlx_next_span (&work->frame->due, tile_y, &due);) {
+    int done = due.first;
+
+    for (Span span = { .end = done };
+         rlx_next_span (promising, tile_y % 2, &span) && span.first < due.end;) {
+      clear_block (work->seeds, rows, done, span.first);
+      evidence->kernels->seed (
+          work, rows, span, follows && covers (plane_row (promising, 1 - tile_y % 2), span));
+      done = min_int (span.end, width);
+    }
+    clear_block (work->seeds, rows, done, due.end);
+  }
 }
 
 void
 rlx_evidence_measure (const Evidence *evidence, const ByteMap *seeds, Band band, int worker)
 {
-  const Frame *frame = evidence->frame;
+  const Frame *frame = evidence->work.frame;
   const Scratch *scratch = &evidence->scratch[worker];
+  SeedWork work = evidence->work;
 
-  while (band.first < band.end && !rlx_any_due (frame, band.first / TILE_HEIGHT))
+  work.seeds = seeds;
+  work.gains = &scratch->salience.gains;
+  work.rings = &scratch->rings;
+  while (band.first < band.end && !rlx_any_marked (&frame->due, band.first / TILE_HEIGHT))
     band.first += TILE_HEIGHT;
   if (band.first >= band.end)
     return;
-  rlx_salience_measure (&scratch->salience, frame, &evidence->tuning, band);
 
-  for (Band rows = { band.first, band.first }; rows.first < band.end; rows.first = rows.end) {
-    while (rows.end < band.end && same_tiles_due (frame, rows.first, rows.end))
-      rows.end = min_int (rows.end + TILE_HEIGHT, band.end);
-    for (Span span = { 0 }; rlx_next_due_span (frame, rows.first / TILE_HEIGHT, &span);)
-      measure_block (evidence, scratch, seeds, rows, span);
+  rlx_salience_begin (&scratch->salience, frame, &evidence->tuning, band);
+  for (int y = band.first; y < band.end; y += TILE_HEIGHT) {
+    const int tile_y = y / TILE_HEIGHT;
+
+    rlx_salience_judge (&scratch->salience, frame, &evidence->tuning, tile_y,
+        plane_row (&scratch->promising, tile_y % 2));
+    seed_tiles (evidence, &work, &scratch->promising,
+        (Band){ y, min_int (y + TILE_HEIGHT, band.end) }, y > band.first);
   }
 }

@@ -75,7 +75,7 @@ store_row (const Field *field, const EdgeMaps *maps, int y, const float *row)
 {
   const FieldShape *shape = &field->shape;
 
-  for (Span span = { 0 }; rlx_next_due_span (field->frame, y / TILE_HEIGHT, &span);) {
+  for (Span span = { 0 }; rlx_next_span (&field->frame->due, y / TILE_HEIGHT, &span);) {
     for (int x = span.first; x < min_int (span.end, shape->width); x++) {
       int best = RELAX_EDGE_RIGHT;
 

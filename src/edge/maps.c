@@ -11,24 +11,24 @@ rlx_byte_map_new (Arena *arena, int width, int height)
 }
 
 bool
-rlx_next_due_span (const Frame *frame, int tile_y, Span *span)
+rlx_next_span (const Plane *tiles, int tile_y, Span *span)
 {
-  const int16_t *due = plane_row (&frame->due, tile_y);
+  const int16_t *marked = plane_row (tiles, tile_y);
   int tile = span->end / TILE_WIDTH;
 
-  while (tile < frame->due.width && !due[tile])
+  while (tile < tiles->width && !marked[tile])
     tile++;
   span->first = tile * TILE_WIDTH;
-  while (tile < frame->due.width && due[tile])
+  while (tile < tiles->width && marked[tile])
     tile++;
   span->end = tile * TILE_WIDTH;
   return span->first < span->end;
 }
 
 bool
-rlx_any_due (const Frame *frame, int tile_y)
+rlx_any_marked (const Plane *tiles, int tile_y)
 {
   Span span = { 0 };
 
-  return tile_y >= 0 && tile_y < frame->due.height && rlx_next_due_span (frame, tile_y, &span);
+  return tile_y >= 0 && tile_y < tiles->height && rlx_next_span (tiles, tile_y, &span);
 }

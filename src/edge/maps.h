@@ -44,7 +44,8 @@ byte_row (const ByteMap *map, int y)
 
 ByteMap rlx_byte_map_new (Arena *arena, int width, int height);
 
-/* Finds the next run of due tiles at or after span->end; start from an empty span at 0. */
-bool rlx_next_due_span (const Frame *frame, int tile_y, Span *span);
+/* Finds the next run of marked tiles in a row, from span->end on; start from an empty span at 0. */
+bool rlx_next_span (const Plane *tiles, int tile_y, Span *span);
 
-bool rlx_any_due (const Frame *frame, int tile_y);
+/* False for a row outside the plane. */
+bool rlx_any_marked (const Plane *tiles, int tile_y);

@@ -1,5 +1,7 @@
 #include "edge/salience.h"
 
+#include <string.h>
+
 #include "edge/salience_kernels.h"
 
 #define BAND_CELLS (EVIDENCE_BAND_ROWS / CELL_SIZE)
@@ -20,8 +22,8 @@ rlx_salience_new (Arena *arena, const Frame *frame)
     .texture = rlx_plane_new (arena, n_cells, 2 * BAND_CELLS),
     .smooth_texture = rlx_plane_new (arena, n_cells, 2 * BAND_CELLS),
     .border = rlx_plane_new (arena, n_cells, 2),
-    .gains = rlx_plane_new (arena, frame->width, BAND_CELLS + 2),
-    .still = rlx_plane_new (arena, frame->width, BAND_CELLS + 2),
+    .hopeful = rlx_plane_new (arena, n_cells, 1),
+    .gains = rlx_plane_new (arena, n_cells, TILE_CELLS_Y),
   };
 
   for (int x = 0; !arena->failed && x < n_cells; x++) {
@@ -40,12 +42,11 @@ rows_around (const Plane *ring, const Frame *frame, int cell_y, int reach, const
 }
 
 void
-rlx_salience_measure (const Salience *salience, const Frame *frame, const Tuning *tuning, Band band)
+rlx_salience_begin (const Salience *salience, const Frame *frame, const Tuning *tuning, Band band)
 {
   const SalienceKernels *kernels = ISA_KERNELS (rlx_salience_kernels, frame->isa);
   const int n_cells = frame->age.width, n_rows = frame->age.height;
-  const Band own =
-      band_widen ((Band){ band.first / CELL_SIZE, divide_up (band.end, CELL_SIZE) }, 1, n_rows);
+  const Band own = { band.first / CELL_SIZE, divide_up (band.end, CELL_SIZE) };
   const Band smoothed = band_widen (own, QUIET_REACH, n_rows),
              described = band_widen (smoothed, 1, n_rows);
 
@@ -67,14 +68,35 @@ rlx_salience_measure (const Salience *salience, const Frame *frame, const Tuning
     kernels->smooth (rows, n_cells, plane_row_wrapped (&salience->smooth_texture, y));
     rlx_row_extend (plane_row_wrapped (&salience->smooth_texture, y), n_cells);
   }
-  for (int y = own.first; y < own.end; y++) {
-    SalienceRows rows = { .n_cells = n_cells,
-      .age = plane_row (&frame->age, y),
+}
+
+void
+rlx_salience_judge (const Salience *salience, const Frame *frame, const Tuning *tuning, int tile_y,
+    int16_t *promising)
+{
+  const SalienceKernels *kernels = ISA_KERNELS (rlx_salience_kernels, frame->isa);
+  const int16_t *due = plane_row (&frame->due, tile_y);
+  int16_t *hopeful = salience->hopeful.data;
+
+  memset (hopeful, 0, (size_t) frame->due.width * TILE_CELLS_X * sizeof *hopeful);
+  for (int row = 0, y = tile_y * TILE_CELLS_Y; row < TILE_CELLS_Y && y < frame->age.height;
+       row++, y++) {
+    SalienceRows rows = { .age = plane_row (&frame->age, y),
       .border = plane_row (&salience->border, is_at_border (y, frame->height)) };
 
     rows_around (&salience->coarse, frame, y, 1, rows.coarse);
     rows_around (&salience->smooth_texture, frame, y, QUIET_REACH, rows.smooth_texture);
-    kernels->gains (tuning, &rows, plane_row_wrapped (&salience->gains, y),
-        plane_row_wrapped (&salience->still, y));
+    for (Span span = { 0 }; rlx_next_span (&frame->due, tile_y, &span);) {
+      rows.first = span.first / CELL_SIZE;
+      rows.end = span.end / CELL_SIZE;
+      kernels->gains (tuning, &rows, plane_row (&salience->gains, row), hopeful);
+    }
   }
+  for (int tile = 0; tile < frame->due.width; tile++, hopeful += TILE_CELLS_X) {
+    uint64_t words[TILE_CELLS_X * sizeof *hopeful / sizeof (uint64_t)];
+
+    memcpy (words, hopeful, sizeof words);
+    promising[tile] = (int16_t) (due[tile] & ((words[0] | words[1]) != 0));
+  }
+  bridge_tiles (promising, frame->due.width);
 }

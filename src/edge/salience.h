@@ -8,12 +8,18 @@
 /* One worker's rings, with a row for each row of cells. */
 typedef struct {
   Plane coarse, texture, smooth_texture;
-  Plane border;       /* marks the border's cells: in row 0 of inner rows, in row 1 of outer ones */
-  Plane gains, still; /* the results, with a column for each pixel */
+  Plane border; /* marks the border's cells: in row 0 of inner rows, in row 1 of outer ones */
+  Plane hopeful;
+  Plane gains; /* the result, for one row of tiles */
 } Salience;
 
 Salience rlx_salience_new (Arena *arena, const Frame *frame);
 
-/* Covers the band and one row on either side. */
-void rlx_salience_measure (
+/* Describes the band and its surroundings. */
+void rlx_salience_begin (
     const Salience *salience, const Frame *frame, const Tuning *tuning, Band band);
+
+/* Fills in the gains for the due tiles in one of the band's rows of tiles, and marks in `promising`
+ * those that could hold an edge. */
+void rlx_salience_judge (const Salience *salience, const Frame *frame, const Tuning *tuning,
+    int tile_y, int16_t *promising);

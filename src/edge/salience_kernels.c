@@ -6,6 +6,8 @@
 #define BORDER_VARIANCE 2
 /* An edge is steeper than this share of the coarse gradient; ringing beside one is not. */
 #define FLANK_SHARE 0.35f
+/* Not even a thin line is steeper than this multiple of it, so many cells need no closer look. */
+#define STEEPEST_MULTIPLE 3.5f
 
 VECTOR_INLINE VecI16
 mean_121 (VecI16 a, VecI16 b, VecI16 c)
@@ -101,38 +103,33 @@ gain_for (const Tuning *tuning, VecF32 coarse, VecF32 quiet, VecF32 age, VecF32 
   const VecF32 real = max_f32 (tuning->noise_limit * left, splat_f32 (tuning->least_gradient));
   const VecF32 threshold = max_f32 (max_f32 (salient, real), FLANK_SHARE * coarse);
 
-  return (VecU32) __builtin_convertvector(
-      min_f32 (tuning->unit_gain / threshold, splat_f32 (UINT16_MAX)), VecI32);
-}
+  const VecF32 gain = min_f32 (tuning->unit_gain / threshold, splat_f32 (UINT16_MAX));
+  const VecI32 reachable =
+      STEEPEST_MULTIPLE * 4 / 65536 * coarse * gain > (float) tuning->first_step;
 
-VECTOR_INLINE void
-store_fourfold (int16_t *to, VecI16 values)
-{
-  VecI16 repeated[4];
-
-  repeat_fourfold_i16 (values, repeated);
-  for (int part = 0; part < 4; part++)
-    store_i16 (to + part * LANES_16, repeated[part]);
+  return (VecU32) (__builtin_convertvector(gain, VecI32) & reachable);
 }
 
 static void
-gains (const Tuning *shared, const SalienceRows *rows, int16_t *gain_row, int16_t *still)
+gains (const Tuning *shared, const SalienceRows *rows, int16_t *gain_row, int16_t *hopeful)
 {
   const Tuning tuning = *shared; /* a copy that the stores cannot alias */
 
-  for (int i = 0; i < rows->n_cells; i += LANES_16) {
+  for (int i = rows->first; i < rows->end; i += LANES_16) {
     /* Smoothed, or a thin line would come and go as it crosses the grid of cells. */
     const VecI16 coarse = mean_around (rows->coarse, i);
     const VecI16 quiet = quietest (rows->smooth_texture, i);
     const VecI16 age = max_i16 (load_i16 (rows->age + i), splat_i16 (1));
     const VecI16 variance = 1 + (load_i16 (rows->border + i) & (BORDER_VARIANCE - 1));
     VecU32 halves[2];
+    VecI16 gain;
 
     for (int odd = 0; odd < 2; odd++)
       halves[odd] = gain_for (&tuning, half_to_f32 (coarse, odd), half_to_f32 (quiet, odd),
           half_to_f32 (age, odd), half_to_f32 (variance, odd));
-    store_fourfold (gain_row + CELL_SIZE * i, (VecI16) (halves[0] | halves[1] << 16));
-    store_fourfold (still + CELL_SIZE * i, age > 1);
+    gain = (VecI16) (halves[0] | halves[1] << 16);
+    store_i16 (hopeful + i, load_i16 (hopeful + i) | gain);
+    store_i16 (gain_row + i, gain);
   }
 }
 

@@ -7,7 +7,7 @@
 #define QUIET_REACH 2
 
 typedef struct {
-  int n_cells;
+  int first, end; /* cells */
   const int16_t *coarse[3];
   const int16_t *smooth_texture[2 * QUIET_REACH + 1];
   const int16_t *age;
@@ -23,8 +23,9 @@ typedef struct {
   /* The mean over 3x3 cells, weighted 1 2 1 each way. */
   void (*smooth) (const int16_t *const rows[3], int n_cells, int16_t *smoothed);
 
-  /* For each column of pixels: its gain, as in Tuning, and all ones if it is still. */
-  void (*gains) (const Tuning *tuning, const SalienceRows *rows, int16_t *gains, int16_t *still);
+  /* Each cell's gain, as in Tuning.
+   * Makes `hopeful` nonzero for each cell that could hold an edge. */
+  void (*gains) (const Tuning *tuning, const SalienceRows *rows, int16_t *gains, int16_t *hopeful);
 } SalienceKernels;
 
 ISA_DECLARE_KERNELS (SalienceKernels, rlx_salience_kernels);

@@ -1,44 +1,41 @@
-/* The vector loops from the running mean to seeds. Every row is indexed by the frame's columns. */
+/* The vector loops from the running mean to seeds. Every row is indexed by its plane's columns. */
 #pragma once
 
 #include "edge/maps.h"
 #include "edge/tuning.h"
 
+#define RING_ROWS 4 /* three are needed, but a power of two wraps faster */
+
+/* Pixels that each stage covers beyond a span, for the next stage's sake. Spans are two tiles
+ * apart, so what one leaves in the rings is still there for the span below it. */
+#define SPAN_MARGIN 16
+
+/* One worker's rings of rows. */
 typedef struct {
-  int16_t *across, *down; /* signed */
-  int16_t *size;
-  int16_t *prior; /* the last probability of an edge where the picture is still, otherwise 0 */
-} GradientRow;
-
-/* The sizes of the chroma gradient's two parts at the width of the frame. The lowest bit is set
- * where the picture gets bluer that way. */
-typedef struct {
-  int16_t *across, *down;
-} ChromaRow;
+  Plane spare; /* two rows */
+  Plane blurred[MAX_PLANES];
+  /* The sizes of the chroma gradient's two parts, at the frame's width. The lowest bit is set
+   * where the picture gets bluer that way. */
+  Plane chroma_across, chroma_down;
+  Plane across, down, size;
+  Plane prior; /* the last probability of an edge where the picture is still, otherwise 0 */
+} SeedRings;
 
 typedef struct {
-  const int16_t *blurred[3];                 /* above, on and below */
-  const ChromaRow *near_chroma, *far_chroma; /* NULL for grey */
-  const uint8_t *probability;                /* NULL without a prior */
-  const int16_t *still;
-} GradientInput;
+  const Frame *frame;
+  const Tuning *tuning;
+  /* For each plane, its mean's rows, with the first and last repeated as far as a blur reaches. */
+  const int16_t *const *mean_rows[MAX_PLANES];
+  const ByteMap *prior; /* may be NULL */
+  const ByteMap *seeds;
+  const Plane *gains; /* for the row of tiles at hand */
+  const SeedRings *rings;
+} SeedWork;
 
-/* Each kernel but the last covers a little more than its span, for the next one's sake. */
 typedef struct {
-  /* `rows` are the 2 * radius + 1 around the output's. */
-  void (*blur) (
-      const Blur *blur, const int16_t *const rows[], Span span, int16_t *scratch, int16_t *blurred);
-
-  /* `span` is in chroma samples; `scratch` is two rows of them. */
-  void (*chroma_gradient) (const Tuning *tuning, const int16_t *const cb[3],
-      const int16_t *const cr[3], Span span, const ChromaRow *scratch, const ChromaRow *out);
-
-  void (*gradient) (
-      const Tuning *tuning, const GradientInput *input, Span span, const GradientRow *out);
-
-  /* Keeps the maxima of the gradient across the edge. */
-  void (*seed) (const Tuning *tuning, const GradientRow rows[3], const int16_t *gains,
-      bool has_prior, Span span, uint8_t *seeds);
+  /* Seeds a span of one row of tiles. `resume` says that the same columns of the row above were
+   * seeded last. */
+  void (*seed) (const SeedWork *work, Band rows, Span span, bool resume);
 } SeedKernels;
 
 ISA_DECLARE_KERNELS (SeedKernels, rlx_seed_kernels);

@@ -20,8 +20,6 @@
 /* A row of cells is blended once the gate has seen this many rows beyond it. */
 #define GATE_REACH 2
 #define RING_CELL_ROWS (GATE_REACH + 1)
-#define TILE_CELLS_X (TILE_WIDTH / CELL_SIZE)
-#define TILE_CELLS_Y (TILE_HEIGHT / CELL_SIZE)
 
 /* Rings of rows, indexed by their place in the frame. */
 typedef struct {
@@ -233,6 +231,7 @@ mark_due_tiles (const Averager *averager, int16_t *youngest, int tile_y)
       age = (int16_t) min_int (age, youngest[i]);
     due[tile] = (int16_t) ((turn & (frames_between_looks (age) - 1)) == 0);
   }
+  bridge_tiles (due, frame->due.width);
 }
 
 static void

@@ -13,6 +13,8 @@
 #define CELL_SIZE 4 /* pixels a side; motion is judged cell by cell */
 #define TILE_WIDTH 32
 #define TILE_HEIGHT 16
+#define TILE_CELLS_X (TILE_WIDTH / CELL_SIZE)
+#define TILE_CELLS_Y (TILE_HEIGHT / CELL_SIZE)
 #define MEAN_FRAMES 16 /* the most frames that the running mean spans */
 
 typedef struct FrameHistory FrameHistory;
@@ -45,6 +47,14 @@ typedef struct {
 
   FrameHistory *history;
 } Frame;
+
+/* Marks each lone tile between two marked ones, as starting a new run costs more than a tile. */
+static inline void
+bridge_tiles (int16_t *marked, int count)
+{
+  for (int tile = 1; tile + 1 < count; tile++)
+    marked[tile] |= marked[tile - 1] & marked[tile + 1];
+}
 
 /* Allocates for the fields that the caller has filled in, which are those fixed for life. */
 void rlx_frame_init (Frame *frame, Arena *arena);

@@ -172,8 +172,12 @@ blend_plane (const BlendPlane *plane, int side, int cell, VecI16 keep)
 {
   VecI16 keeps[4] = { zip_low_i16 (keep, keep), zip_high_i16 (keep, keep) };
 
-  if (side == 4)
-    repeat_fourfold_i16 (keep, keeps);
+  if (side == 4) {
+    keeps[3] = zip_high_i16 (keeps[1], keeps[1]);
+    keeps[2] = zip_low_i16 (keeps[1], keeps[1]);
+    keeps[1] = zip_high_i16 (keeps[0], keeps[0]);
+    keeps[0] = zip_low_i16 (keeps[0], keeps[0]);
+  }
   store_i16 (
       plane->cells_after + cell, mix (plane->cells_now + cell, plane->cells_before + cell, keep));
 #pragma GCC unroll 4

@@ -234,16 +234,24 @@ store_narrowed_u8 (uint8_t *to, VecI16 values)
   memcpy (to, &bytes, sizeof bytes);
 }
 
-/* a0 a0 a0 a0 a1 ..., in four vectors. */
-VECTOR_INLINE void
-repeat_fourfold_i16 (VecI16 a, VecI16 repeated[4])
-{
-  const VecI16 low = zip_low_i16 (a, a), high = zip_high_i16 (a, a);
+#define LANE_QUARTER(i) ((i) / 4)
 
-  repeated[0] = zip_low_i16 (low, low);
-  repeated[1] = zip_high_i16 (low, low);
-  repeated[2] = zip_low_i16 (high, high);
-  repeated[3] = zip_high_i16 (high, high);
+/* a0 a0 a0 a0 a1 ...; may read a whole vector. */
+VECTOR_INLINE VecI16
+load_fourfold_i16 (const int16_t *from)
+{
+#if VECTOR_BYTES == 32
+  const Native words = _mm256_broadcastq_epi64 (_mm_loadu_si64 (from));
+
+  return (VecI16) _mm256_shuffle_epi8 (
+      words, (Native) ((VecI16){ EACH_LANE_16 (LANE_QUARTER) } * 0x0202 + 0x0100));
+#elif VECTOR_BYTES == 16
+  const VecI16 twofold = zip_low_i16 (load_i16 (from), load_i16 (from));
+
+  return zip_low_i16 (twofold, twofold);
+#else
+  return __builtin_shufflevector (load_i16 (from), load_i16 (from), EACH_LANE_16 (LANE_QUARTER));
+#endif
 }
 
 /* The even or the odd lanes, which may not be negative. */

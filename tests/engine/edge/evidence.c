@@ -127,7 +127,10 @@ plain_seed (const Frame *frame, const Tuning *tuning, int x, int y)
   const int steps = min_int ((int) (4 * size * gain / 65536) - tuning->first_step, SEED_STEPS);
   bool is_peak[2];
 
-  if (steps <= 0)
+  if (steps <= 0 ||
+      3.5 * smoothed (coarse_gradient, &frame->cells[0], x / CELL_SIZE, y / CELL_SIZE) * 4 * gain /
+              65536 <=
+          tuning->first_step)
     return 0;
   for (int axis = 0; axis < 2; axis++) {
     is_peak[axis] =
