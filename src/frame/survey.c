@@ -4,21 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "frame/frame_kernels.h"
-#include "frame/patches.h"
-
-/* Noise is read from the quietest details, which edges and texture leave alone. */
-#define QUIET_SHARE 0.15f
-/* Their mean for Gaussian noise: that of the lowest 15% of (|a| + |b| + |c|) / 2, in sigmas. */
-#define QUIET_MEAN 0.479f
-/* Rounding to whole levels leaves this much noise in the cleanest picture. */
-#define NOISE_FLOOR (0.29f * UNITS_PER_LEVEL)
-/* Noise rises no faster than this from one scale to the next; what does is the picture. */
-#define STEEPEST_RISE 2.6f
-/* Patches this near black or white, or within their noise of it, have lost some of that noise. */
-#define CLIPPING_MARGIN (2 * UNITS_PER_LEVEL)
-/* At each end, so that a caption or a lamp does not set the contrast. */
-#define CONTRAST_OUTLIERS 0.03f
+#include "frame/gauge.h"
 
 /* An estimate moves this share of the way each frame, but jumps if it is out by this ratio. */
 #define EASING 0.125f
@@ -34,7 +20,6 @@
 #define CUT_CHANGE 0.4f
 
 #define LEAST_SHARE 1e-4f /* tells a measured share from none, and never decays to a denormal */
-#define LEFT_OUT INT16_MAX
 
 /* What a plane's patches were in earlier frames. */
 typedef struct {
@@ -45,15 +30,13 @@ typedef struct {
 
 struct Survey {
   const Frame *frame;
-  const FrameKernels *kernels;
+  Gauge gauge;
   PatchReader *reader;
   Patches *patches;
   Rect picture;
   bool comparable; /* the memory holds the same patches of the frame before */
   Findings findings;
   Memory memory[MAX_PLANES];
-  bool left_out[MAX_PATCHES];
-  int16_t change[2][2 * MAX_PATCHES], change_mean[MAX_PATCHES], change_detail[MAX_PATCHES];
 };
 
 Survey *
@@ -63,140 +46,11 @@ rlx_survey_new (Arena *arena, const Frame *frame)
 
   if (survey) {
     survey->frame = frame;
-    survey->kernels = ISA_KERNELS (rlx_frame_kernels, frame->isa);
+    survey->gauge.kernels = ISA_KERNELS (rlx_frame_kernels, frame->isa);
     survey->reader = rlx_patch_reader_new (arena, frame);
     survey->patches = rlx_arena_alloc (arena, (size_t) frame->n_planes, sizeof (Patches));
   }
   return survey;
-}
-
-/* Pads `values` to whole vectors, and returns the one that `rank` others are below. */
-static int
-ranked (const Survey *survey, int16_t *values, int count, int rank)
-{
-  for (int i = count; i < round_up (count, ROW_ALIGN); i++)
-    values[i] = LEFT_OUT;
-  return survey->kernels->select (values, round_up (count, ROW_ALIGN), rank);
-}
-
-/* In whole or in part. Noise hardly ever leaves a cell flat, or two blocks of samples in a row. */
-static bool
-is_flat (const Patches *patches, int patch)
-{
-  int score = 0;
-
-  for (int i = 4 * patch; i < 4 * patch + 4; i++)
-    score += (patches->detail[0][i] == 0) + 2 * (patches->detail[1][i] == 0);
-  return score >= 2;
-}
-
-/* Marks the patches that say nothing about noise: clipped ones, and flat ones such as captions
- * and masks. If most are flat, the picture is simply clean. Returns how many are left. */
-static int
-leave_out_noiseless (Survey *survey, Patches *patches)
-{
-  /* The median detail is a little over one sigma. */
-  const int margin = max_int (
-      ranked (survey, patches->detail[0], 4 * patches->count, 2 * patches->count), CLIPPING_MARGIN);
-  int n_clipped = 0, n_flat = 0, n_left = 0;
-  bool drop_flat;
-
-  for (int i = 0; i < patches->count; i++) {
-    survey->left_out[i] =
-        (patches->mean[i] < UNITS_BLACK + margin) | (patches->mean[i] > UNITS_WHITE - margin);
-    n_clipped += survey->left_out[i];
-    n_flat += !survey->left_out[i] & is_flat (patches, i);
-  }
-  if (n_clipped > patches->count * 7 / 8) {
-    memset (survey->left_out, false, sizeof survey->left_out);
-    return patches->count;
-  }
-  drop_flat = 2 * n_flat < patches->count - n_clipped;
-  for (int i = 0; i < patches->count; i++) {
-    survey->left_out[i] |= drop_flat & is_flat (patches, i);
-    n_left += !survey->left_out[i];
-  }
-  return n_left;
-}
-
-/* The sigma of the white noise that would give these details, of blocks of `side` samples. */
-static float
-noise_in (const Survey *survey, int16_t *details, int n_patches, int n_left, int side)
-{
-  const int each = side == CELL_SIZE ? 1 : 4;
-  const int count = each * n_patches, padded = round_up (count, ROW_ALIGN);
-  const int n_quiet = max_int ((int) (QUIET_SHARE * (float) (each * n_left)), 1);
-  int cap, sum;
-
-  for (int patch = 0; n_left < n_patches && patch < n_patches; patch++) {
-    for (int i = 0; survey->left_out[patch] && i < each; i++)
-      details[each * patch + i] = LEFT_OUT;
-  }
-  cap = ranked (survey, details, count, n_quiet - 1);
-  sum = survey->kernels->capped_sum (details, padded, cap) - cap * (padded - n_quiet);
-  return fmaxf ((float) side * (float) sum / (float) n_quiet / QUIET_MEAN, NOISE_FLOOR);
-}
-
-static void
-measure_noise (const Survey *survey, Patches *patches, int n_left, float white[NOISE_SCALES])
-{
-  /* Among few patches, chance and edges pass for grain. */
-  const float doubt = 1 + 2.5f / sqrtf ((float) n_left);
-
-  for (int scale = 0; scale < NOISE_SCALES; scale++) {
-    white[scale] = noise_in (survey, patches->detail[scale], patches->count, n_left, 1 << scale);
-    if (scale > 0) {
-      const float finer = white[scale - 1];
-
-      white[scale] =
-          clamp_float (white[scale] / doubt, fminf (white[scale], finer), STEEPEST_RISE * finer);
-    }
-  }
-}
-
-/* The noise that differs from the last frame, at the scale of cells. */
-static float
-measure_temporal_noise (Survey *survey, const Patches *patches, const Memory *memory, int n_left)
-{
-  for (int row = 0; row < 2; row++) {
-    for (int i = 0; i < 2 * patches->count; i++)
-      survey->change[row][i] =
-          (int16_t) ((UNITS_MAX + patches->cells[row][i] - memory->cells[row][i]) >> 1);
-  }
-  survey->kernels->haar (survey->change[0], survey->change[1], patches->count, survey->change_mean,
-      survey->change_detail);
-  return sqrtf (2) * noise_in (survey, survey->change_detail, patches->count, n_left, CELL_SIZE);
-}
-
-static float
-measure_contrast (const Survey *survey, Patches *patches)
-{
-  const int count = patches->count, outliers = (int) (CONTRAST_OUTLIERS * (float) count);
-  const int low = ranked (survey, patches->mean, count, outliers);
-  const int high = ranked (survey, patches->mean, count, count - 1 - outliers);
-  int64_t sum = 0, squares = 0;
-
-  for (int i = 0; i < count; i++) {
-    const int value = clamp_int (patches->mean[i], low, high);
-
-    sum += value;
-    squares += (int64_t) (value * value);
-  }
-  return fmaxf (sqrtf ((float) (count * squares - sum * sum)) / (float) count, NOISE_FLOOR);
-}
-
-static float
-measure_activity (const Patches *patches)
-{
-  int sum = 0;
-
-  for (int i = 0; i < 2 * patches->count; i += 2) {
-    const int16_t *top = &patches->cells[0][i], *bottom = &patches->cells[1][i];
-
-    sum += abs (top[0] - top[1]) + abs (bottom[0] - bottom[1]) + abs (top[0] - bottom[0]) +
-           abs (top[1] - bottom[1]);
-  }
-  return (float) sum / (float) (4 * patches->count);
 }
 
 static float
@@ -229,7 +83,7 @@ detect_camera_motion (const Survey *survey)
 {
   Patches *patches = &survey->patches[0];
   const int limit = (int) (MOVING_SIGMAS * patch_noise (&survey->findings.noise[0]));
-  const int strongest = ranked (survey, patches->detail[2], patches->count,
+  const int strongest = rlx_gauge_rank (&survey->gauge, patches->detail[2], patches->count,
       (int) ((1 - STRUCTURED_SHARE) * (float) patches->count));
   const int structured = max_int (
       strongest, (int) (STRUCTURE_SIGMAS * survey->findings.noise[0].white[2] / CELL_SIZE));
@@ -270,14 +124,16 @@ measure_plane (Survey *survey, int plane, bool fresh)
 {
   Patches *patches = &survey->patches[plane];
   Noise *noise = &survey->findings.noise[plane];
-  const int n_left = leave_out_noiseless (survey, patches);
+
   const bool anew = fresh || survey->findings.cut;
   float white[NOISE_SCALES];
 
-  measure_noise (survey, patches, n_left, white);
+  if (plane == 0)
+    ease (&survey->findings.activity, rlx_gauge_activity (&survey->gauge, patches), anew);
+  rlx_gauge_noise (&survey->gauge, patches, white);
   for (int scale = 0; scale < NOISE_SCALES; scale++)
     ease (&noise->white[scale], white[scale], anew);
-  ease (&survey->findings.contrast[plane], measure_contrast (survey, patches), anew);
+  ease (&survey->findings.contrast[plane], rlx_gauge_contrast (&survey->gauge, patches), anew);
 
   if (fresh) {
     noise->temporal_share = 0;
@@ -285,7 +141,8 @@ measure_plane (Survey *survey, int plane, bool fresh)
   }
   if (survey->comparable && !survey->findings.cut) {
     const float ratio =
-        measure_temporal_noise (survey, patches, &survey->memory[plane], n_left) / noise->white[2];
+        rlx_gauge_temporal_noise (&survey->gauge, patches, survey->memory[plane].cells) /
+        noise->white[2];
     const float share =
         clamp_float (noise->white[2] > 2 * NOISE_FLOOR ? ratio * ratio : 0, LEAST_SHARE, 1);
 
@@ -327,7 +184,7 @@ rlx_survey_take (Survey *survey, const Source *source, bool fresh, bool new_leve
     remember (
         &survey->memory[plane], &survey->patches[plane], !survey->comparable || findings->cut);
   }
-  ease (&findings->activity, measure_activity (&survey->patches[0]), fresh || findings->cut);
+
   survey->comparable = true;
   return findings;
 }

@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct {
-  double sigma, coarse, contrast; /* in levels */
+  double sigma, coarse, contrast, activity; /* in levels */
 } Estimates;
 
 static Estimates
@@ -19,7 +19,8 @@ estimates_of (const Rig *rig)
   const Frame *frame = &rig->frame;
 
   return (Estimates){ rlx_noise_sigma (&frame->noise[0]) / UNITS_PER_LEVEL,
-    frame->noise[0].white[2] / UNITS_PER_LEVEL, frame->contrast[0] / UNITS_PER_LEVEL };
+    frame->noise[0].white[2] / UNITS_PER_LEVEL, frame->contrast[0] / UNITS_PER_LEVEL,
+    frame->activity / UNITS_PER_LEVEL };
 }
 
 static Estimates
@@ -115,6 +116,7 @@ test_blemishes_upset_nothing (void)
     assert_near (survey (blemished).sigma, expected.sigma, 0.03);
     assert_near (survey (blemished).coarse, expected.coarse, 0.05);
     assert_near (survey (blemished).contrast, expected.contrast, 0.05);
+    assert_near (survey (blemished).activity, expected.activity, 0.3);
   }
 }
 
@@ -149,7 +151,7 @@ test_noiseless_areas_do_not_lower_the_noise (void)
 
 /* Coarse quantisation: each 8x8 block keeps little but its own mean, a few levels off. */
 static void
-test_heavy_compression_leaves_the_contrast (void)
+test_heavy_compression_upsets_nothing (void)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (2);
   g_autoptr (Grey) picture = noisy_scene (0, FALSE, 1);
@@ -161,7 +163,7 @@ test_heavy_compression_leaves_the_contrast (void)
   for (int i = 0; i < WIDTH * HEIGHT; i++)
     picture->pixels[i] += *grey_at (offsets, i % WIDTH / 8, i / WIDTH / 8);
   assert_near (survey (picture).contrast, expected.contrast, 0.03);
-  g_assert_cmpfloat (survey (picture).coarse, >, 2 * expected.coarse);
+  g_assert_cmpfloat (survey (picture).sigma, <, 1.5);
 }
 
 /* On every frame, through fades, exposure steps, flashes and repeats. */
@@ -194,7 +196,7 @@ main (int argc, char **argv)
   g_test_add_func ("/survey/blemishes", test_blemishes_upset_nothing);
   g_test_add_func ("/survey/black-bars", test_black_bars_upset_nothing);
   g_test_add_func ("/survey/noiseless-areas", test_noiseless_areas_do_not_lower_the_noise);
-  g_test_add_func ("/survey/heavy-compression", test_heavy_compression_leaves_the_contrast);
+  g_test_add_func ("/survey/heavy-compression", test_heavy_compression_upsets_nothing);
   g_test_add_func ("/survey/exposure", test_estimates_follow_the_exposure);
   return g_test_run ();
 }
