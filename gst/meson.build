@@ -40,6 +40,7 @@ if get_option('default_library') != 'shared'
   pkgconfig.generate(plugin,
     description: 'The relax GStreamer plugin, for static registration',
     requires: gst_deps,
+    install_dir: get_option('libdir') / 'pkgconfig',
   )
 endif
 
