@@ -1,9 +1,6 @@
-fs = import('fs')
-foreach folder : ['engine', 'bench', 'fuzz']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('engine')
+subdir('bench')
+subdir('fuzz')
 
 if have_gstreamer
   subdir('elements')
