@@ -21,7 +21,7 @@
 /* Some noise is fixed to the sensor, whatever the survey says: the mean removes no more than this
  * share of the variance. */
 #define MOST_AVERAGED 0.7f
-/* In levels. Lower steps are the banding and blocks of 8-bit video. */
+/* In quanta of the input. Lower steps are the banding and blocks of 8-bit video. */
 #define LEAST_STEP 3.3f
 
 /* Salience, fitted to people's outlines in photographs. Smooth areas count as having this share of
@@ -162,8 +162,8 @@ rlx_tuning_choose (Tuning *tuning, const Frame *frame, double sensitivity)
     add_chroma (tuning, &scales, frame, chroma);
 
   tuning->blur = gaussian (scales.blur);
-  tuning->least_gradient = powf (strictness, STEP_SENSITIVITY) * LEAST_STEP * UNITS_PER_LEVEL *
-                           step_gradient (scales.blur);
+  tuning->least_gradient = powf (strictness, STEP_SENSITIVITY) * LEAST_STEP *
+                           frame->levels.quantum * step_gradient (scales.blur);
   tuning->noise_limit = caution * NOISE_SIGMAS * scales.fine_noise;
   tuning->joint_noise = powf (caution * JOINT_SIGMAS, 2) * scales.fine_noise * scales.coarse_noise;
   tuning->salience = strictness * scales.salience;

@@ -39,6 +39,7 @@ rlx_nominal_levels (const RelaxImage *image)
   const int black = is_limited (image) ? LIMITED_BLACK << (depth - 8) : 0;
   Levels levels = { .gain = nominal_gain (image, LIMITED_LUMA_STEPS), .matrix = image->matrix };
 
+  levels.quantum = UNITS_PER_LEVEL;
   levels.offset = UNITS_BLACK - levels.gain * (float) black;
   if (levels.matrix == RELAX_MATRIX_DEFAULT)
     levels.matrix = image->height > MAX_SD_ROWS ? RELAX_MATRIX_BT709 : RELAX_MATRIX_BT601;

@@ -9,6 +9,7 @@
 /* units = offset + gain * sample, for intensity in the input's own sample values. */
 typedef struct {
   float gain, offset;
+  float quantum; /* units: a level, or one code of 16-bit input whose narrow range is stretched */
   RelaxMatrix matrix; /* never the default */
 } Levels;
 

@@ -72,6 +72,7 @@ rlx_window_follow (Window *window, const RelaxImage *image, int16_t *spare, Leve
 
   if (window->zoom > 0) {
     levels->gain = ldexpf ((float) (UNITS_WHITE - UNITS_BLACK) / (CODES - 1), window->zoom);
+    levels->quantum = levels->gain;
     levels->offset = UNITS_BLACK - levels->gain * (float) window->first;
   }
 }

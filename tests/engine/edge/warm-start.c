@@ -196,6 +196,32 @@ test_repeated_frames_bring_no_false_edges (void)
   }
 }
 
+/* A hot object widens the window on 16-bit input, which must not cost a faint edge elsewhere. */
+static void
+test_a_new_range_keeps_faint_edges (void)
+{
+  g_autofree guint16 *samples = g_new (guint16, (gsize) WIDTH * HEIGHT);
+  g_autoptr (Grey) edges = grey_new (WIDTH, HEIGHT, 0);
+  g_autoptr (RelaxEngine) engine = relax_engine_new (RELAX_KIND_EDGES);
+  const RelaxImage image = { .format = RELAX_FORMAT_GRAY16_LE,
+    .width = WIDTH,
+    .height = HEIGHT,
+    .data = { samples },
+    .stride = { WIDTH * sizeof *samples } };
+  const RelaxTarget target = { RELAX_OUTPUT_EDGES, grey_image (edges) };
+
+  for (int frame = 0; frame < SETTLED; frame++) {
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+      const int x = i % WIDTH, y = i / WIDTH;
+      const bool hot = frame >= 5 && ABS (x - 150) < 6 && ABS (y - 80) < 6;
+
+      samples[i] = hot ? 5000 : x < 60 ? 3000 : 3016;
+    }
+    g_assert_cmpint (relax_engine_process (engine, &image, &target, 1, NULL), ==, RELAX_OK);
+    g_assert_cmpint (grey_count (edges, (Rect){ 0, 0, 100, HEIGHT }), ==, HEIGHT);
+  }
+}
+
 static void
 shade_box (int x, int y, gconstpointer shown, double rgb[3])
 {
@@ -241,5 +267,6 @@ main (int argc, char **argv)
   g_test_add_func ("/warm-start/change-everywhere", test_change_everywhere_costs_no_accuracy);
   g_test_add_func ("/warm-start/repeats", test_repeated_frames_bring_no_false_edges);
   g_test_add_func ("/warm-start/color-alone", test_the_gate_sees_a_change_of_color_alone);
+  g_test_add_func ("/warm-start/new-range", test_a_new_range_keeps_faint_edges);
   return g_test_run ();
 }
