@@ -45,9 +45,9 @@ static const RelaxOutput outputs[] = { RELAX_OUTPUT_LABELS, RELAX_OUTPUT_MEAN,
   RELAX_OUTPUT_CONFIDENCE, RELAX_OUTPUT_OVERLAY, GST_RELAX_OUTPUT_PASSTHROUGH };
 
 static const GstRelaxPreset presets[] = {
-  { "stills", "Unrelated pictures, each segmented alone", { "warm-start", "false" } },
-  { "low-light", "Smooth regions in heavy noise", { "p-e", "0.001", "iterations", "12" } },
-  { "fastest", "The least time for each frame", { "iterations", "1", "color", "false" } },
+  { "low-light", "A grainy picture from a fixed camera", { "p-e", "0.25", "iterations", "16" } },
+  { "fastest", "Less time for each frame, and rougher regions",
+      { "iterations", "1", "color", "false" } },
   { 0 },
 };
 

@@ -101,7 +101,7 @@ gst_relax_properties_install (GstRelaxFilterClass *klass)
    */
   g_object_class_install_property (object_class, GST_RELAX_PROPERTY (engine.p_e),
       g_param_spec_double ("p-e", "Label error probability",
-          "Label error probability; lower values give a cleaner, less detailed result",
+          "Label error probability; lower values trust the prior more, higher ones the picture",
           RELAX_MIN_P_E, RELAX_MAX_P_E, defaults.p_e, GST_RELAX_PARAM_CONTROLLABLE));
 
   /**
