@@ -4,6 +4,11 @@
 #include "simd/bytes.h"
 #include "simd/lanes.h"
 
+/* Votes stand in for messages at this many times their score, which gives them about the same sum.
+ * A pixel whose neighbours all agree then has full confidence, as it does in a pruned run. */
+#define VOTES_FOR_MESSAGES 3
+#define CONFIDENCE_PER_SCORE 3
+
 /* The evidence and what the four neighbours sent, which is also left in `heard`. */
 VECTOR_INLINE VecU8
 belief_in (const Node *node, int at, int phase, bool listens, VecU8 heard[DIRECTIONS])
@@ -121,7 +126,7 @@ prune (Window *window, int run, LabelSet labels)
 
 /* Back from phases to picture order. */
 VECTOR_INLINE void
-store_quads (uint8_t rows[RUN_HEIGHT][WINDOW_WIDTH], int at, const VecU8 phases[PHASES])
+store_quads (RunMap rows, int at, const VecU8 phases[PHASES])
 {
   UNROLLED
   for (int phase = 0; phase < PHASES; phase += 2) {
@@ -135,62 +140,90 @@ store_quads (uint8_t rows[RUN_HEIGHT][WINDOW_WIDTH], int at, const VecU8 phases[
   }
 }
 
+/* The adaptive local prior of equations 3 and 4: for each phase, VOTE_SCORE for each of the eight
+ * neighbours whose provisional label is `id`. */
 VECTOR_INLINE void
-decide_quads (const Window *window, int run, int at, bool propagated, Verdict *verdict)
+count_votes (VecU8 near[4][4], int id, VecU8 votes[PHASES])
 {
-  VecU8 near[4][4], best[PHASES], top[PHASES] = { { 0 } }, next[PHASES] = { { 0 } };
+  VecU8 ballots[4][4];
 
-  for (int phase = 0; phase < PHASES; phase++)
-    best[phase] = splat_u8 ((uint8_t) first_of (window->live[run]));
-  load_surroundings (&window->best[RUN (run)], at, near);
-  FOR_EACH (id, window->live[run]) {
-    VecU8 ballots[4][4], votes[PHASES];
-
-    UNROLLED
-    for (int y = 0; y < 4; y++) {
-      UNROLLED
-      for (int x = 0; x < 4; x++)
-        ballots[y][x] = (VecU8) (near[y][x] == (uint8_t) id) & VOTE_SCORE;
-    }
-    sum_regions (ballots, votes);
-    UNROLLED
-    for (int phase = 0; phase < PHASES; phase++) {
-      VecU8 heard[DIRECTIONS];
-      VecU8 score = belief_in (&window->labels[id].nodes[RUN (run)], at, phase, propagated, heard);
-
-      if (propagated) {
-        score = sub_saturated_u8 (score, splat_u8 (8 * VOTE_SCORE)) + votes[phase] -
-                ballots[1 + phase / 2][1 + phase % 2];
-      }
-      best[phase] =
-          keep_unless_greater_u8 (best[phase], splat_u8 ((uint8_t) id), score, top[phase]);
-      next[phase] = max_u8 (next[phase], min_u8 (score, top[phase]));
-      top[phase] = max_u8 (top[phase], score);
-    }
-  }
   UNROLLED
-  for (int phase = 0; phase < PHASES; phase++) {
-    const VecU8 lead = top[phase] - next[phase];
-
-    top[phase] = add_saturated_u8 (lead, lead);
+  for (int y = 0; y < 4; y++) {
+    UNROLLED
+    for (int x = 0; x < 4; x++)
+      ballots[y][x] = (VecU8) (near[y][x] == (uint8_t) id) & VOTE_SCORE;
   }
-  store_quads (verdict->labels, at, best);
-  store_quads (verdict->confidence, at, top);
+  sum_regions (ballots, votes);
+  UNROLLED
+  for (int phase = 0; phase < PHASES; phase++)
+    votes[phase] -= ballots[1 + phase / 2][1 + phase % 2];
 }
 
 static void
-decide (const Window *window, int run, bool propagated, Verdict *verdict)
+decide (const Window *window, int run, bool propagated, RunMap labels)
 {
   for (int at = 0; at < RUN_BYTES; at += LANES_8) {
-    if (propagated)
-      decide_quads (window, run, at, true, verdict);
-    else
-      decide_quads (window, run, at, false, verdict);
+    VecU8 near[4][4], best[PHASES], top[PHASES] = { { 0 } };
+
+    UNROLLED
+    for (int phase = 0; phase < PHASES; phase++)
+      best[phase] = splat_u8 ((uint8_t) first_of (window->live[run]));
+    load_surroundings (&window->best[RUN (run)], at, near);
+    FOR_EACH (id, window->live[run]) {
+      const Node *node = &window->labels[id].nodes[RUN (run)];
+      VecU8 votes[PHASES], heard[DIRECTIONS];
+
+      count_votes (near, id, votes);
+      UNROLLED
+      for (int phase = 0; phase < PHASES; phase++) {
+        /* The subtraction makes room in the byte. */
+        const VecU8 score = propagated ? sub_saturated_u8 (belief_in (node, at, phase, true, heard),
+                                             splat_u8 (8 * VOTE_SCORE)) +
+                                             votes[phase]
+                                       : belief_in (node, at, phase, false, heard);
+
+        best[phase] =
+            keep_unless_greater_u8 (best[phase], splat_u8 ((uint8_t) id), score, top[phase]);
+        top[phase] = max_u8 (top[phase], score);
+      }
+    }
+    store_quads (labels, at, best);
+  }
+}
+
+/* The lead in the local posterior of equation 6. A lead in the beliefs would show where a run had
+ * stopped a round before its neighbour. */
+static void
+rate (const Window *window, int run, bool propagated, RunMap confidence)
+{
+  for (int at = 0; at < RUN_BYTES; at += LANES_8) {
+    VecU8 near[4][4], top[PHASES] = { { 0 } }, next[PHASES] = { { 0 } };
+
+    load_surroundings (&window->best[RUN (run)], at, near);
+    FOR_EACH (id, window->live[run]) {
+      VecU8 votes[PHASES];
+
+      count_votes (near, id, votes);
+      UNROLLED
+      for (int phase = 0; phase < PHASES; phase++) {
+        const VecU8 score =
+            load_u8 (&window->labels[id].nodes[RUN (run)].evidence.phase[phase][at]) +
+            (propagated ? votes[phase] * VOTES_FOR_MESSAGES : (VecU8){ 0 });
+
+        next[phase] = max_u8 (next[phase], min_u8 (score, top[phase]));
+        top[phase] = max_u8 (top[phase], score);
+      }
+    }
+    UNROLLED
+    for (int phase = 0; phase < PHASES; phase++)
+      top[phase] = min_u8 (top[phase] - next[phase], splat_u8 (UINT8_MAX / CONFIDENCE_PER_SCORE)) *
+                   CONFIDENCE_PER_SCORE;
+    store_quads (confidence, at, top);
   }
 }
 
 static int
-count (const Verdict *verdict, int label, int n_rows, uint64_t columns)
+count (RunMap labels, int label, int n_rows, uint64_t columns)
 {
   int found = 0;
 
@@ -199,7 +232,7 @@ count (const Verdict *verdict, int label, int n_rows, uint64_t columns)
 
     UNROLLED
     for (int x = 0; x < WINDOW_WIDTH; x += LANES_8)
-      bits |= equal_bits_u8 (load_u8 (verdict->labels[y] + x), splat_u8 ((uint8_t) label)) << x;
+      bits |= equal_bits_u8 (load_u8 (labels[y] + x), splat_u8 ((uint8_t) label)) << x;
     found += count_bits (bits & columns);
   }
   return found;
@@ -209,5 +242,6 @@ const BeliefKernels ISA_NAME (rlx_belief_kernels) = {
   .propagate = propagate,
   .prune = prune,
   .decide = decide,
+  .rate = rate,
   .count = count,
 };

@@ -20,11 +20,14 @@ typedef struct {
 
   /* The labels of a contested run inside the margin: from its beliefs and its neighbours' votes,
    * or from its evidence alone if no round was run. */
-  void (*decide) (const Window *window, int run, bool propagated, Verdict *verdict);
+  void (*decide) (const Window *window, int run, bool propagated, RunMap labels);
+
+  /* Likewise, how far the best label leads the next, from 0 to 255. */
+  void (*rate) (const Window *window, int run, bool propagated, RunMap confidence);
 
   /* How many of the pixels in the first `n_rows` rows and the set bits of `columns` have a label.
    */
-  int (*count) (const Verdict *verdict, int label, int n_rows, uint64_t columns);
+  int (*count) (RunMap labels, int label, int n_rows, uint64_t columns);
 } BeliefKernels;
 
 ISA_DECLARE_KERNELS (BeliefKernels, rlx_belief_kernels);

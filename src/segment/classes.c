@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "segment/exposure.h"
 #include "segment/identity.h"
 
 /* Two classes are at least this many sigmas of noise apart, which is as near as belief propagation
@@ -31,6 +32,7 @@ struct Learner {
   Levels levels;
 
   Samples samples;
+  ExposureMeter meter;
   Histogram histogram;
   Assignment assignment;
 };
@@ -86,15 +88,28 @@ forget (Identities *identities, int n_planes)
   }
 }
 
-/* The window on 16-bit input has moved, and the classes have not. */
+/* Samples the frame, and moves the classes with any change of exposure or of the window on 16-bit
+ * input. */
 static void
-change_levels (Identities *identities, const Levels *from, const Levels *to)
+take_samples (Learner *learner, const Request *request)
 {
-  for (int id = 0; id < identities->count; id++) {
-    float *luma = &identities->mean[id].plane[0];
+  const Frame *frame = request->frame;
+  const Levels *from = &learner->levels, *to = &frame->levels;
+  const bool reframed = memcmp (&learner->picture, &frame->picture, sizeof (Rect)) != 0;
+  Exposure exposure;
 
-    *luma = (*luma - from->offset) / from->gain * to->gain + to->offset;
+  rlx_samples_take (&learner->samples, frame, request->restart || reframed);
+  exposure = rlx_exposure_measure (&learner->meter, &learner->samples);
+  if (!request->restart && (from->gain != to->gain || from->offset != to->offset))
+    exposure =
+        (Exposure){ to->gain / from->gain, to->offset - from->offset * to->gain / from->gain };
+  FOR_EACH (id, learner->identities.used) {
+    float *luma = &learner->identities.mean[id].plane[0];
+
+    *luma = exposure.offset + exposure.gain * *luma;
   }
+  learner->levels = frame->levels;
+  learner->picture = frame->picture;
 }
 
 static void
@@ -253,7 +268,6 @@ rlx_learner_update (Learner *learner, const Request *request)
 {
   const Frame *frame = request->frame;
   const LabelSet was_active = learner->classes.active;
-  const bool reframed = memcmp (&learner->picture, &frame->picture, sizeof (Rect)) != 0;
   const Clustering clustering = {
     .histogram = &learner->histogram,
     .kernels = ISA_KERNELS (rlx_cluster_kernels, frame->isa),
@@ -268,12 +282,7 @@ rlx_learner_update (Learner *learner, const Request *request)
 
   if (request->restart)
     forget (identities, frame->n_planes);
-  else if (learner->levels.gain != frame->levels.gain ||
-           learner->levels.offset != frame->levels.offset)
-    change_levels (identities, &learner->levels, &frame->levels);
-  learner->levels = frame->levels;
-  learner->picture = frame->picture;
-  rlx_samples_take (&learner->samples, frame, request->restart || reframed);
+  take_samples (learner, request);
   rlx_histogram_fill (&learner->histogram, &learner->samples, frame->n_planes, classes->count);
 
   classes->renamed = request->restart;

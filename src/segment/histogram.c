@@ -96,7 +96,7 @@ rlx_histogram_fill (Histogram *histogram, const Samples *samples, int n_planes, 
   const float per_unit = 1 / fmaxf (sqrtf (variance) / (float) bins, FINEST_BIN);
   /* What a class would spread over if they shared the range evenly. A sample's doubt matters only
    * when it is not small beside this. */
-  const float spread = 1 * variance / (float) (n_classes * n_classes);
+  const float spread = variance / (float) (n_classes * n_classes);
 
   histogram->n_planes = n_planes;
   histogram->n_bins = 0;

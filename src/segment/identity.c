@@ -70,35 +70,18 @@ rlx_centre_clearance (const Centres *centres, int index)
   return nearest;
 }
 
-/* If the classes that were there are where they were, and others have only come or only gone, they
- * keep their ids whatever the rest do. */
+/* A class that is where it was keeps its id, whatever the rest do. */
 static void
 pin_stayers (const Identities *identities, const Centres *centres, Costs costs)
 {
-  const int n_active = __builtin_popcount (identities->active);
-  int id_of[RELAX_MAX_CLASSES];
-  uint32_t stayers = 0;
-  LabelSet taken = 0;
-
   for (int i = 0; i < centres->count; i++) {
-    float nearest = STAYING_SHARE * STAYING_SHARE * rlx_centre_clearance (centres, i);
+    const float reach = STAYING_SHARE * STAYING_SHARE * rlx_centre_clearance (centres, i);
 
-    FOR_EACH (id, identities->active & ~taken) {
-      const float distance = squared_distance (&centres->centre[i], &identities->mean[id]);
-
-      if (distance < nearest) {
-        nearest = distance;
-        id_of[i] = id;
-        stayers |= 1u << i;
-      }
+    FOR_EACH (id, identities->active) {
+      if (squared_distance (&centres->centre[i], &identities->mean[id]) < reach)
+        costs[i][id] -= RANK_COST;
     }
-    if (stayers >> i & 1)
-      taken |= 1u << id_of[i];
   }
-  if (__builtin_popcount (stayers) < min_int (n_active, centres->count))
-    return;
-  FOR_EACH (i, stayers)
-    costs[i][id_of[i]] -= RANK_COST;
 }
 
 /* The least sum of squared distances is the same matching however the whole picture is brightened

@@ -126,7 +126,7 @@ counts_at (const Labeller *labeller, int column, int tile_y)
          ((ptrdiff_t) tile_y * labeller->n_columns + column) * labeller->n_labels;
 }
 
-/* Copies a run's rows out of the verdict, or without one fills them with `plain`. */
+/* Copies a run's rows out of its map, or without one fills them with `plain`. */
 static void
 write_rows (const Labeller *labeller, uint8_t *to, uint8_t (*from)[WINDOW_WIDTH], int plain)
 {
@@ -145,22 +145,25 @@ write_run (const Labeller *labeller, const Window *window, int run, int column, 
   const int x = column * BLOCK_WIDTH, width = min_int (BLOCK_WIDTH, labeller->frame->width - x);
   const int height = min_int (RUN_HEIGHT, labeller->frame->height - y);
   const LabelSet live = window->live[run];
-  const bool contested = is_contested (live);
+  const bool contested = is_contested (live), propagated = labeller->labelling->iterations > 0;
   uint16_t *counts = counts_at (labeller, column, y / TILE_HEIGHT);
   int rest = width * height;
-  _Alignas(MAX_VECTOR_BYTES) Verdict verdict;
+  _Alignas(MAX_VECTOR_BYTES) RunMap map;
 
+  if (labeller->labelling->wants_confidence) {
+    if (contested)
+      labeller->beliefs->rate (window, run, propagated, map);
+    write_rows (
+        labeller, map_at (labeller, labeller->confidence, x, y), contested ? map : NULL, UINT8_MAX);
+  }
   if (contested)
-    labeller->beliefs->decide (window, run, labeller->labelling->iterations > 0, &verdict);
-  write_rows (labeller, map_at (labeller, labeller->labels, x, y),
-      contested ? verdict.labels : NULL, first_of (live));
-  if (labeller->labelling->wants_confidence)
-    write_rows (labeller, map_at (labeller, labeller->confidence, x, y),
-        contested ? verdict.confidence : NULL, UINT8_MAX);
+    labeller->beliefs->decide (window, run, propagated, map);
+  write_rows (
+      labeller, map_at (labeller, labeller->labels, x, y), contested ? map : NULL, first_of (live));
 
   FOR_EACH (id, live & (live - 1)) {
     const int found =
-        labeller->beliefs->count (&verdict, id, height, ((UINT64_C (1) << width) - 1) << MARGIN);
+        labeller->beliefs->count (map, id, height, ((UINT64_C (1) << width) - 1) << MARGIN);
 
     counts[id] += found;
     rest -= found;

@@ -11,6 +11,9 @@
  * last few changes only trade one fair answer for another. */
 #define SETTLED_IN_NOISE 3
 #define SETTLED_IN_TEXTURE 16
+/* Classes mostly share their texture, which puts a boundary near halfway between two means, where
+ * a person would draw it. With all of its own, a broad class swallows the rim of a narrow one. */
+#define OWN_TEXTURE_SHARE 0.15f
 /* A chroma sample serves this many pixels, and must not be counted that many times. */
 #define PIXELS_PER_CHROMA 4
 
@@ -34,7 +37,6 @@ rlx_likelihood_init (Likelihood *likelihood, const Classes *classes, const Frame
 {
   const float score_per_nat = FULL_SUPPORT / (float) log ((1 - p_e) / p_e);
   const float noise = noise_variance (frame, 0), texture = classes->texture;
-  const float narrowest = noise * LEAST_GRAIN + texture;
 
   *likelihood = (Likelihood){ .n_planes = frame->n_planes, .active = classes->active };
   for (int plane = 0; plane < frame->n_planes; plane++) {
@@ -42,7 +44,9 @@ rlx_likelihood_init (Likelihood *likelihood, const Classes *classes, const Frame
                 chroma = noise_variance (frame, plane) + texture / (gain * gain);
 
     FOR_EACH (id, classes->active) {
-      const float variance = plane ? chroma : noise * classes->grain[id] + texture;
+      const float variance = plane ? chroma
+                                   : noise * classes->grain[id] + texture +
+                                         OWN_TEXTURE_SHARE * (classes->own_texture[id] - texture);
 
       likelihood->mean[plane][id] =
           (int16_t) clamp_float (classes->shade[id].plane[plane] + 0.5f, 0, UNITS_MAX);
@@ -50,7 +54,7 @@ rlx_likelihood_init (Likelihood *likelihood, const Classes *classes, const Frame
           to_u16 (fminf (65536 * STEPS_PER_SIGMA / sqrtf (variance), INT16_MAX));
       if (plane == 0)
         likelihood->handicap[id] =
-            (int16_t) to_u16 (score_per_nat * logf (variance / narrowest) / 2);
+            (int16_t) lrintf (score_per_nat * logf (variance / (noise + texture)) / 2);
     }
   }
 

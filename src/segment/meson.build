@@ -1,6 +1,7 @@
 engine_sources += files(
   'classes.c',
   'cluster.c',
+  'exposure.c',
   'histogram.c',
   'identity.c',
   'labeller.c',

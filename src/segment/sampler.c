@@ -11,7 +11,7 @@
 /* Values count as flat while their variance is within this many times the noise's. Noise alone
  * passes about 19 times in 20. */
 #define FLAT_CELLS 2.0f
-#define FLAT_PIXELS 2.0f
+#define FLAT_PIXELS 3.0f
 /* An edge is not noise, so it may count for no more than this much of it. */
 #define MOST_GRAIN 6.0f
 
@@ -116,8 +116,10 @@ take_sample (const Sampling *sampling, unsigned x, unsigned y)
 
     sample.value.plane[plane] = gain * look.mean[scale];
     sample.doubt += gain * gain * left * noise[scale];
-    if (plane == 0)
+    if (plane == 0) {
+      sample.brightness = look.mean[SCALE_REGION];
       sample.grain = clamp_float (look.fine_variance / (left * finest * finest), 0, MOST_GRAIN);
+    }
   }
   return sample;
 }

@@ -87,7 +87,4 @@ typedef struct {
 } Window;
 
 /* A run's result, in picture order. */
-typedef struct {
-  uint8_t labels[RUN_HEIGHT][WINDOW_WIDTH];
-  uint8_t confidence[RUN_HEIGHT][WINDOW_WIDTH];
-} Verdict;
+typedef uint8_t RunMap[RUN_HEIGHT][WINDOW_WIDTH];
