@@ -12,17 +12,20 @@
 #define LEAST_GAP_SIGMAS 0.4f
 #define LEAST_GAP (3.0f * UNITS_PER_LEVEL)
 
-/* In shares of the way to the nearest class: a mean stays put while the picture's is within the
- * slack, and tiles at rest keep their labels until it has moved by the drift. */
-#define MEAN_SLACK 0.04f
+/* While exposure changes, parts of the running mean lag by different amounts and look like new
+ * classes. None is born until it has been steady for this many frames. */
+#define UNSETTLED_FRAMES 4
+/* Tiles at rest keep their labels until a mean has moved this share of the way to the next. */
 #define MEAN_DRIFT 0.03f
-/* Likewise for variances, in shares of their size. */
+/* A variance stays put while the picture's is within this share of it. */
 #define VARIANCE_SLACK 0.15f
 /* A class has its own noise only if that is clearly so, as a faint bias between classes grows into
  * false regions. The log of its ratio to the frame's must pass a margin for chance, which is this
  * over the root of its samples, and one for edges. */
-#define GRAIN_CHANCE 2.5f
+#define GRAIN_CHANCE 3.0f
 #define GRAIN_MARGIN 0.25f
+#define LEAST_CLASS_GRAIN 0.25f
+#define MOST_CLASS_GRAIN 9.0f
 
 struct Learner {
   Classes classes;
@@ -30,6 +33,7 @@ struct Learner {
   Point painted[RELAX_MAX_CLASSES]; /* the means when every tile was last labelled */
   Rect picture;
   Levels levels;
+  int frames_unsettled; /* that are left of those after a change of exposure */
 
   Samples samples;
   ExposureMeter meter;
@@ -80,11 +84,12 @@ grey_point (float units, int n_planes)
 static void
 forget (Identities *identities, int n_planes)
 {
-  identities->active = identities->used = 0;
+  *identities = (Identities){ .count = identities->count };
   for (int id = 0; id < identities->count; id++) {
     const float share = ((float) id + 0.5f) / (float) identities->count;
 
-    identities->mean[id] = grey_point (UNITS_BLACK + share * (UNITS_WHITE - UNITS_BLACK), n_planes);
+    identities->mean[id] = identities->home[id] =
+        grey_point (UNITS_BLACK + share * (UNITS_WHITE - UNITS_BLACK), n_planes);
   }
 }
 
@@ -103,11 +108,13 @@ take_samples (Learner *learner, const Request *request)
   if (!request->restart && (from->gain != to->gain || from->offset != to->offset))
     exposure =
         (Exposure){ to->gain / from->gain, to->offset - from->offset * to->gain / from->gain };
-  FOR_EACH (id, learner->identities.used) {
-    float *luma = &learner->identities.mean[id].plane[0];
-
-    *luma = exposure.offset + exposure.gain * *luma;
-  }
+  if (request->restart)
+    learner->frames_unsettled = 0;
+  else if (exposure.gain != 1 || exposure.offset != 0)
+    learner->frames_unsettled = UNSETTLED_FRAMES;
+  else if (learner->frames_unsettled > 0)
+    learner->frames_unsettled--;
+  rlx_identities_expose (&learner->identities, exposure);
   learner->levels = frame->levels;
   learner->picture = frame->picture;
 }
@@ -131,75 +138,14 @@ take_given_means (Identities *identities, const Request *request)
   }
 }
 
-static Centres
-active_centres (const Identities *identities, int *ids)
-{
-  Centres centres = { 0 };
-
-  FOR_EACH (id, identities->active) {
-    ids[centres.count] = id;
-    centres.centre[centres.count++] = identities->mean[id];
-  }
-  return centres;
-}
-
-/* Moves `mean` until it is within `slack` of `target`. */
-static void
-follow_mean (Point *mean, const Point *target, float slack)
-{
-  const float distance = sqrtf (squared_distance (mean, target));
-
-  for (int plane = 0; plane < MAX_PLANES && distance > slack; plane++)
-    mean->plane[plane] += (target->plane[plane] - mean->plane[plane]) * (1 - slack / distance);
-}
-
-/* A dormant class moves with the nearest one that lasts, so a fade leaves their order as it was. */
-static void
-carry_dormant (Identities *now, const Identities *before)
-{
-  const LabelSet lasting = now->active & before->active;
-
-  FOR_EACH (id, lasting ? now->used & ~now->active : 0) {
-    int guide = first_of (lasting);
-
-    FOR_EACH (other, lasting) {
-      if (squared_distance (&before->mean[id], &before->mean[other]) <
-          squared_distance (&before->mean[id], &before->mean[guide]))
-        guide = other;
-    }
-    for (int plane = 0; plane < MAX_PLANES; plane++)
-      now->mean[id].plane[plane] +=
-          now->mean[guide].plane[plane] - before->mean[guide].plane[plane];
-  }
-}
-
-static float
-spacing_at (const Clustering *clustering, const Centres *centres, int index)
-{
-  return centres->count > 1 ? sqrtf (rlx_centre_clearance (centres, index))
-                            : 4 * clustering->least_gap;
-}
-
 /* Returns whether the classes were found anew. */
 static bool
 learn_means (Identities *identities, const Clustering *clustering, bool thorough)
 {
-  const Identities before = *identities;
-  int ids[RELAX_MAX_CLASSES];
-  Centres centres = active_centres (identities, ids);
-  const bool anew = rlx_cluster_fit (clustering, &centres, thorough);
+  Centres centres = rlx_identities_centres (identities);
+  const bool changed = rlx_cluster_fit (clustering, &centres, thorough);
 
-  if (anew)
-    rlx_identities_match (identities, &centres, ids);
-  identities->active = 0;
-  for (int i = 0; i < centres.count; i++) {
-    follow_mean (&identities->mean[ids[i]], &centres.centre[i],
-        anew ? 0 : MEAN_SLACK * spacing_at (clustering, &centres, i));
-    identities->active |= 1u << ids[i];
-  }
-  identities->used |= identities->active;
-  carry_dormant (identities, &before);
-  return anew;
+  return rlx_identities_update (identities, &centres, changed, clustering->least_gap);
 }
 
 static void
@@ -210,30 +156,34 @@ follow_variance (float *variance, float target, bool anew)
            : clamp_float (*variance, target * (1 - VARIANCE_SLACK), target * (1 + VARIANCE_SLACK));
 }
 
-/* Classes share their texture, which puts boundaries halfway between means as a person would, but
- * each has its own noise. */
 static void
-learn_variances (Classes *classes, const Clustering *clustering, const Centres *centres,
-    const int *ids, bool anew)
+learn_variances (Classes *classes, const Clustering *clustering, const Identities *identities,
+    bool sigma_is_given)
 {
+  const Centres centres = rlx_identities_centres (identities);
   const float n_planes = (float) clustering->histogram->n_planes;
   Cluster clusters[RELAX_MAX_CLASSES];
+  const Cluster *cluster;
   float weight = 0, texture = 0, grain = FLT_MIN;
 
-  rlx_cluster_describe (clustering, centres, clusters);
-  for (int i = 0; i < centres->count; i++) {
-    weight += clusters[i].weight;
-    texture += clusters[i].weight * clusters[i].texture;
-    grain += clusters[i].count * clusters[i].grain / (float) clustering->histogram->n_samples;
+  rlx_cluster_describe (clustering, &centres, clusters);
+  for (cluster = clusters; cluster < clusters + centres.count; cluster++) {
+    weight += cluster->weight;
+    texture += cluster->weight * cluster->texture;
+    grain += cluster->count * cluster->grain / (float) clustering->histogram->n_samples;
   }
-  follow_variance (&classes->texture, texture / weight / n_planes, anew);
-  for (int i = 0; i < centres->count; i++) {
-    const float ratio = clamp_float (clusters[i].grain / grain, LEAST_GRAIN, 1 / LEAST_GRAIN);
-    const float margin = GRAIN_MARGIN + GRAIN_CHANCE / sqrtf (clusters[i].count + 1);
+  follow_variance (&classes->texture, texture / weight / n_planes, classes->renamed);
+
+  cluster = clusters;
+  FOR_EACH (id, identities->active) {
+    const float ratio = clamp_float (
+        cluster->grain / (sigma_is_given ? grain : 1), LEAST_CLASS_GRAIN, MOST_CLASS_GRAIN);
+    const float margin = GRAIN_MARGIN + GRAIN_CHANCE / sqrtf (cluster->count + 1);
     const float belief = clamp_float (fabsf (logf (ratio)) / margin - 1, 0, 1);
 
-    classes->grain[ids[i]] = 1 + belief * (ratio - 1);
-    classes->own_texture[ids[i]] = clusters[i].texture / n_planes;
+    classes->grain[id] = 1 + belief * (ratio - 1);
+    follow_variance (&classes->own_texture[id], cluster->texture / n_planes, classes->renamed);
+    cluster++;
   }
 }
 
@@ -244,7 +194,7 @@ lend_id_to_bars (
 {
   const Rect *picture = &frame->picture;
   const int x = picture->x > 0 ? 0 : frame->width - 1, y = picture->y > 0 ? 0 : frame->height - 1;
-  const LabelSet spare = (UINT32_MAX >> (32 - identities->count)) & ~identities->active;
+  const LabelSet spare = all_below (identities->count) & ~identities->active;
   const float reach = fmaxf (least_gap * least_gap, classes->texture);
   Point bars;
   int id;
@@ -268,7 +218,7 @@ rlx_learner_update (Learner *learner, const Request *request)
 {
   const Frame *frame = request->frame;
   const LabelSet was_active = learner->classes.active;
-  const Clustering clustering = {
+  Clustering clustering = {
     .histogram = &learner->histogram,
     .kernels = ISA_KERNELS (rlx_cluster_kernels, frame->isa),
     .assignment = &learner->assignment,
@@ -277,21 +227,21 @@ rlx_learner_update (Learner *learner, const Request *request)
   };
   Identities *identities = &learner->identities;
   Classes *classes = &learner->classes;
-  int ids[RELAX_MAX_CLASSES];
-  Centres centres;
 
   if (request->restart)
     forget (identities, frame->n_planes);
   take_samples (learner, request);
   rlx_histogram_fill (&learner->histogram, &learner->samples, frame->n_planes, classes->count);
 
+  if (learner->frames_unsettled > 0 && !frame->cut)
+    clustering.most =
+        max_int (count_members (identities->active), count_members (identities->washed_out));
   classes->renamed = request->restart;
   if (request->settings->n_means)
     take_given_means (identities, request);
   else
     classes->renamed |= learn_means (identities, &clustering, request->restart || frame->cut);
-  centres = active_centres (identities, ids);
-  learn_variances (classes, &clustering, &centres, ids, classes->renamed);
+  learn_variances (classes, &clustering, identities, request->settings->sigma > 0);
 
   classes->active = identities->active;
   for (int id = 0; id < classes->count; id++)
@@ -299,9 +249,13 @@ rlx_learner_update (Learner *learner, const Request *request)
   lend_id_to_bars (classes, identities, frame, clustering.least_gap);
 
   classes->moved = classes->renamed || classes->active != was_active;
-  for (int i = 0; i < centres.count; i++) {
-    classes->moved |= sqrtf (squared_distance (&centres.centre[i], &learner->painted[ids[i]])) >
-                      MEAN_DRIFT * spacing_at (&clustering, &centres, i);
+  classes->least_spacing = is_contested (identities->active) ? FLT_MAX : 0;
+  FOR_EACH (id, identities->active) {
+    const float spacing = rlx_identities_spacing (identities, id);
+
+    classes->least_spacing = fminf (classes->least_spacing, spacing);
+    classes->moved |= sqrtf (squared_distance (&identities->mean[id], &learner->painted[id])) >
+                      MEAN_DRIFT * spacing;
   }
   if (classes->moved)
     memcpy (learner->painted, identities->mean, sizeof learner->painted);

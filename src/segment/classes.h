@@ -5,9 +5,6 @@
 #include "segment/sampler.h"
 #include "segment/sets.h"
 
-/* A class's noise variance stays within this factor of the frame's, either way. */
-#define LEAST_GRAIN 0.25f
-
 typedef struct {
   int count;
   LabelSet active;
@@ -15,6 +12,8 @@ typedef struct {
   float grain[RELAX_MAX_CLASSES];       /* the variance of a class's noise over the frame's */
   float own_texture[RELAX_MAX_CLASSES]; /* its variance in each plane, less the noise */
   float texture;                        /* the same, pooled */
+
+  float least_spacing; /* between two means, as Points; zero for a single class */
 
   bool renamed; /* the last frame's labels no longer mean what they did */
   bool moved;   /* enough that no earlier result stands */

@@ -7,15 +7,18 @@
  * So there is no gain in splitting a peak, and a small class is worth more than half a large one.
  */
 #define EXPLAINED_SIGMAS 2.75f
-/* No bin costs more than this many variances of the picture, so a caption or a glint can neither
- * take a class from the scene nor drag one away. */
+/* A bin this near to a second centre could be either's, and barely counts towards a mean. The tail
+ * of a large class would otherwise drag a small one in. */
+#define AMBIGUOUS_SIGMAS 2.0f
+#define AMBIGUOUS_WEIGHT 0.01f
+/* Beyond this many variances of the picture a bin's pull fades, so a glint cannot drag a class. */
 #define OUTLIER_VARIANCES 4.0f
 
 /* A class stands on the samples that no other would explain. It needs this share of its own to be
  * born, and the lesser one to stay. */
 #define BIRTH_NEED 0.4f
 #define SURVIVAL_NEED 0.15f
-/* And, times its need, this share of all the samples: 0.12% to be born. */
+/* And, times its need, this share of all the samples: 0.08% to be born. */
 #define SMALLEST_SHARE 0.002f
 
 /* A swap must leave less than this share of the cost. In running video it repaints the picture. */
@@ -77,9 +80,10 @@ recentre (const Clustering *clustering, Centres *centres)
 
   for (int bin = 0; bin < histogram->n_bins; bin++) {
     const float excess = unexplained (histogram, bin, clustering->assignment->nearest[bin]);
-    const float weight =
-        histogram->weight[bin] * (excess > cap ? cap / excess : 1) *
-        (clustering->assignment->second[bin] < 14 * histogram->doubt[bin] ? 0.01f : 1);
+    const bool ambiguous = clustering->assignment->second[bin] <
+                           AMBIGUOUS_SIGMAS * AMBIGUOUS_SIGMAS * histogram->doubt[bin];
+    const float weight = histogram->weight[bin] * (excess > cap ? cap / excess : 1) *
+                         (ambiguous ? AMBIGUOUS_WEIGHT : 1);
     float *sum = sums[clustering->assignment->centre[bin]];
 
     for (int plane = 0; plane < MAX_PLANES; plane++)

@@ -5,9 +5,6 @@
 #include "segment/window.h"
 
 typedef struct {
-  /* Sets `live` to the labels that the range of values around each run allows. */
-  void (*shortlist) (Window *window, const Likelihood *likelihood);
-
   /* Fits the live labels to each pixel, and prunes those that no pixel of a run would support.
    * Returns the runs that are still contested. */
   RunSet (*fit) (Window *window, const Likelihood *likelihood, bool prunes);

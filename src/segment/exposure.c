@@ -6,16 +6,19 @@
 #define METERED_SAMPLES 512
 /* The picture is still the same one if it correlates this well with the last. */
 #define SAME_PICTURE 0.9
-/* Exposure must leave no more than this share of the squared change to motion and noise. */
-#define UNEXPLAINED_SHARE 0.6
+/* Exposure moves every sample. A thing that moves or leaves can shift the mean as much, but then
+ * fewer than this share are twice as near to the new exposure as to the old. */
+#define AGREEING_SHARE 0.6f
 
-Exposure
-rlx_exposure_measure (ExposureMeter *meter, const Samples *samples)
+static const Exposure unchanged = { 1, 0 };
+
+/* By the ratio of the spreads, as a regression would read noise and motion as a loss of contrast.
+ */
+static Exposure
+fit_exposure (const ExposureMeter *meter, const Samples *samples, int stride)
 {
-  const int stride = max_int (samples->count / METERED_SAMPLES, 1) | 1;
   const int count = divide_up (samples->count, stride);
-  double before = 0, now = 0, before_spread = 0, now_spread = 0, shared = 0;
-  double change, residue, gain;
+  double before = 0, now = 0, before_spread = 0, now_spread = 0, shared = 0, gain;
 
   for (int i = 0; i < samples->count; i += stride) {
     const double a = meter->brightness[i], b = samples->at[i].brightness;
@@ -25,20 +28,30 @@ rlx_exposure_measure (ExposureMeter *meter, const Samples *samples)
     before_spread += a * a;
     now_spread += b * b;
     shared += a * b;
-    meter->brightness[i] = samples->at[i].brightness;
   }
-  change = before_spread + now_spread - 2 * shared;
   before_spread -= before * before / count;
   now_spread -= now * now / count;
   shared -= before * now / count;
   if (before_spread < count || now_spread < count ||
       shared < SAME_PICTURE * sqrt (before_spread * now_spread))
-    return (Exposure){ 1, 0 };
-
-  /* The ratio of the spreads, as a regression would read noise and motion as a loss of contrast. */
+    return unchanged;
   gain = sqrt (now_spread / before_spread);
-  residue = 2 * (now_spread - gain * shared);
-  if (residue >= UNEXPLAINED_SHARE * change)
-    return (Exposure){ 1, 0 };
   return (Exposure){ (float) gain, (float) ((now - gain * before) / count) };
+}
+
+Exposure
+rlx_exposure_measure (ExposureMeter *meter, const Samples *samples)
+{
+  const int stride = max_int (samples->count / METERED_SAMPLES, 1) | 1;
+  const Exposure exposure = fit_exposure (meter, samples, stride);
+  int n_agreeing = 0;
+
+  for (int i = 0; i < samples->count; i += stride) {
+    const float before = meter->brightness[i], now = samples->at[i].brightness;
+
+    n_agreeing += fabsf (exposure.offset + exposure.gain * before - now) < fabsf (before - now) / 2;
+    meter->brightness[i] = now;
+  }
+  return (float) (n_agreeing * stride) > AGREEING_SHARE * (float) samples->count ? exposure
+                                                                                 : unchanged;
 }

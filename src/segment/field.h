@@ -7,8 +7,6 @@
 #include "segment/window.h"
 #include "simd/lanes.h"
 
-#define UNROLLED _Pragma ("GCC unroll 4")
-
 #define LANE_BEFORE(i) ((i) % PHASE_WIDTH ? (i) -1 : LANES_8)
 #define LANE_AFTER(i) (((i) + 1) % PHASE_WIDTH ? (i) + 1 : LANES_8)
 

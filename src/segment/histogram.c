@@ -10,12 +10,13 @@
 #define COLOUR_BINS 5
 /* Finer bins than this resolve nothing, and a plane's bins then fit the bits it has in a key. */
 #define FINEST_BIN (UNITS_PER_LEVEL / 4.0f)
+#define LOOSE_SPREADS 9
 #define KEY_BITS 10
 #define HASH_MULTIPLIER 2654435761u
 /* A bin's cap in variances of the picture. It is loose, so that a small warm animal or a particle
  * earns a class. But pure white and black are mostly captions and glare, which should not. */
 #define CAP_VARIANCES 64.0f
-#define CLIPPED_CAP_VARIANCES 4.0f
+#define CLIPPED_CAP_VARIANCES 1.5f
 #define CLIPPING_MARGIN (2.0f * UNITS_PER_LEVEL)
 /* The spread only sets scales, so every few samples will do. */
 #define SPREAD_STRIDE 3
@@ -65,7 +66,9 @@ add_samples (
 {
   for (const Sample *sample = samples->at; sample < samples->at + samples->count; sample++) {
     const float weight = spread / (spread + sample->doubt);
-    uint32_t key = (weight < 0.5f) + (weight < 0.1f);
+
+    /* Sure samples are kept apart from loose ones, which would excuse them. */
+    uint32_t key = (sample->doubt > spread) + (sample->doubt > LOOSE_SPREADS * spread);
     int bin;
 
     for (int plane = 0; plane < n_planes; plane++)
@@ -76,6 +79,7 @@ add_samples (
     histogram->weight[bin] += weight;
     histogram->count[bin]++;
     histogram->doubt[bin] += weight * sample->doubt;
+
     histogram->grain[bin] += sample->grain;
   }
 }
@@ -112,6 +116,7 @@ rlx_histogram_fill (Histogram *histogram, const Samples *samples, int n_planes, 
     for (int plane = 0; plane < n_planes; plane++)
       histogram->value[plane][bin] /= histogram->weight[bin];
     histogram->doubt[bin] /= histogram->weight[bin];
+
     histogram->grain[bin] /= histogram->count[bin];
     histogram->cap[bin] =
         variance * (is_clipped (histogram->value[0][bin]) ? CLIPPED_CAP_VARIANCES : CAP_VARIANCES);

@@ -13,6 +13,7 @@ typedef struct {
   float weight[MAX_SAMPLES]; /* less for samples in doubt */
   float count[MAX_SAMPLES];
   float doubt[MAX_SAMPLES];
+
   float cap[MAX_SAMPLES];   /* the largest squared distance that the bin can be charged for */
   float grain[MAX_SAMPLES]; /* a plain mean, since the noisiest samples weigh least */
 

@@ -4,12 +4,14 @@
 
 #include "segment/belief_kernels.h"
 #include "segment/evidence_kernels.h"
+#include "segment/shortlist_kernels.h"
 
 #define BLOCK_TILES (BLOCK_HEIGHT / TILE_HEIGHT)
 #define BLANK_ROW (-1) /* of the label map; it holds NO_LABEL */
 
 struct Labeller {
   const Frame *frame;
+  const ShortlistKernels *shortlist;
   const EvidenceKernels *evidence;
   const BeliefKernels *beliefs;
   int n_labels, n_columns, n_bands;
@@ -39,6 +41,7 @@ rlx_labeller_new (Arena *arena, const Frame *frame, int n_labels)
     return NULL;
   *labeller = (Labeller){
     .frame = frame,
+    .shortlist = ISA_KERNELS (rlx_shortlist_kernels, frame->isa),
     .evidence = ISA_KERNELS (rlx_evidence_kernels, frame->isa),
     .beliefs = ISA_KERNELS (rlx_belief_kernels, frame->isa),
     .n_labels = n_labels,
@@ -95,7 +98,7 @@ solve_window (const Labeller *labeller, Window *window, Tally *tally)
   const Labelling *labelling = labeller->labelling;
   RunSet contested, unsettled;
 
-  labeller->evidence->shortlist (window, labelling->likelihood);
+  labeller->shortlist->shortlist (window, labelling->likelihood);
   contested = labeller->evidence->fit (window, labelling->likelihood, labelling->iterations > 0);
   labeller->evidence->gather (window, contested);
   unsettled = contested;

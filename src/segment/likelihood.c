@@ -16,6 +16,9 @@
 #define OWN_TEXTURE_SHARE 0.15f
 /* A chroma sample serves this many pixels, and must not be counted that many times. */
 #define PIXELS_PER_CHROMA 4
+/* On an edge it is also a blend of two classes. A sigma of at least this share of the way between
+ * classes keeps such a strip from being taken for a third. */
+#define CHROMA_BLEND 0.4f
 
 static uint16_t
 to_u16 (float value)
@@ -32,20 +35,32 @@ noise_variance (const Frame *frame, int plane)
   return sigma * sigma * (plane ? PIXELS_PER_CHROMA : 1);
 }
 
+/* Where classes differ in noise, the frame's coarse scales already show part of the excess. */
+static float
+class_noise (const Frame *frame, float grain)
+{
+  const float pooled = noise_variance (frame, 0), fine = frame->noise[0].white[0];
+
+  return grain < 1 ? grain * pooled : fmaxf (pooled, grain * fine * fine);
+}
+
 void
 rlx_likelihood_init (Likelihood *likelihood, const Classes *classes, const Frame *frame, double p_e)
 {
   const float score_per_nat = FULL_SUPPORT / (float) log ((1 - p_e) / p_e);
   const float noise = noise_variance (frame, 0), texture = classes->texture;
 
+  const float blend = CHROMA_BLEND * classes->least_spacing;
+
   *likelihood = (Likelihood){ .n_planes = frame->n_planes, .active = classes->active };
   for (int plane = 0; plane < frame->n_planes; plane++) {
     const float gain = plane_gain (plane),
-                chroma = noise_variance (frame, plane) + texture / (gain * gain);
+                chroma = fmaxf (noise_variance (frame, plane) + texture / (gain * gain),
+                    blend * blend / (gain * gain));
 
     FOR_EACH (id, classes->active) {
       const float variance = plane ? chroma
-                                   : noise * classes->grain[id] + texture +
+                                   : class_noise (frame, classes->grain[id]) + texture +
                                          OWN_TEXTURE_SHARE * (classes->own_texture[id] - texture);
 
       likelihood->mean[plane][id] =

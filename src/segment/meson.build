@@ -6,7 +6,13 @@ engine_sources += files(
   'identity.c',
   'labeller.c',
   'likelihood.c',
+  'matching.c',
   'sampler.c',
   'segmenter.c',
 )
-kernel_sources += files('belief_kernels.c', 'cluster_kernels.c', 'evidence_kernels.c')
+kernel_sources += files(
+  'belief_kernels.c',
+  'cluster_kernels.c',
+  'evidence_kernels.c',
+  'shortlist_kernels.c',
+)

@@ -1,5 +1,6 @@
 #include "segment/sampler.h"
 
+#include <float.h>
 #include <string.h>
 
 /* Even a tiny picture gets this many, as far as it has pixels. */
@@ -12,8 +13,16 @@
  * passes about 19 times in 20. */
 #define FLAT_CELLS 2.0f
 #define FLAT_PIXELS 3.0f
+/* Noise can hide an edge in what looks flat, whose mean is then that of no class. This share of the
+ * variance that could be an edge's is added to its doubt. */
+#define MIXING_SHARE 0.25f
 /* An edge is not noise, so it may count for no more than this much of it. */
-#define MOST_GRAIN 6.0f
+#define MOST_GRAIN 12.0f
+/* Noise differs from class to class. Grain this far above the frame's is taken as louder noise. */
+#define GRAIN_BY_CHANCE 2.0f
+
+/* What the three least of a cell's four squared diagonal differences add up to in unit noise. */
+#define QUIETER_QUADS 6.12f
 
 #define REGION_CELLS 3 /* a side */
 
@@ -73,27 +82,54 @@ summarise (Look *look, Scale scale, const Moments *moments, int side)
   look->variance[scale] = (halves[2] + halves[3] - sum * offset) * (1 / (count - 1));
 }
 
+/* How far `middle` is from the nearer side if it lies between the two, and otherwise zero. */
+static inline int
+blend_depth (int before, int middle, int after)
+{
+  return max_int (min_int (middle - min_int (before, after), max_int (before, after) - middle), 0);
+}
+
+static inline void
+look_at_pixel (Look *look, const Plane *mean, int x, int y)
+{
+  const int16_t *row = plane_row (mean, y) + x;
+  const int above = plane_row_clamped (mean, y - 1)[x], below = plane_row_clamped (mean, y + 1)[x];
+  const int low = min_int (min_int (row[-1], row[1]), min_int (above, below));
+  const int high = max_int (max_int (row[-1], row[1]), max_int (above, below));
+  const float depth =
+      (float) max_int (blend_depth (row[-1], *row, row[1]), blend_depth (above, *row, below));
+
+  /* Held to the range of its neighbours, so that stuck pixels make no class. */
+  look->mean[SCALE_PIXEL] = (float) clamp_int (*row, low, high);
+  look->variance[SCALE_PIXEL] = depth * depth;
+}
+
 static inline __attribute__ ((always_inline)) Look
 look_at (const Frame *frame, int plane, unsigned x, unsigned y)
 {
   const int shift = plane > 0, side = CELL_SIZE >> shift;
   const int cell_x = (int) (x / CELL_SIZE), cell_y = (int) (y / CELL_SIZE);
   const Plane *mean = &frame->mean[plane];
-  const float origin = plane_row (mean, (int) y >> shift)[x >> shift];
-  Look look = { .mean[SCALE_PIXEL] = origin };
   Moments cell = { 0 }, region = { 0 };
+  Look look = { 0 };
+  float origin, fine = 0, largest = 0;
 
+  look_at_pixel (&look, mean, (int) x >> shift, (int) y >> shift);
+  origin = look.mean[SCALE_PIXEL];
   for (int row = cell_y * side; row < (cell_y + 1) * side; row += 2) {
     const Four top = add_row (&cell, plane_row_clamped (mean, row) + cell_x * side, side, origin);
     const Four down =
         top - add_row (&cell, plane_row_clamped (mean, row + 1) + cell_x * side, side, origin);
     const float left = down[0] - down[1], right = down[2] - down[3];
 
-    look.fine_variance += (left * left + right * right) * (1 / (float) (side * side));
+    fine += left * left + right * right;
+    largest = clamp_float (largest, clamp_float (left * left, right * right, FLT_MAX), FLT_MAX);
   }
   for (int row = cell_y - 1; row <= cell_y + 1; row++)
     add_row (
         &region, plane_row_clamped (&frame->cells[plane], row) + cell_x - 1, REGION_CELLS, origin);
+  /* An edge or a stuck pixel spoils the largest. */
+  look.fine_variance = (fine - largest) * (1 / QUIETER_QUADS);
   summarise (&look, SCALE_CELL, &cell, side);
   summarise (&look, SCALE_REGION, &region, REGION_CELLS);
   return look;
@@ -105,21 +141,33 @@ take_sample (const Sampling *sampling, unsigned x, unsigned y)
   const Frame *frame = sampling->frame;
   const int age = plane_row (&frame->age, y / CELL_SIZE)[x / CELL_SIZE];
   Sample sample = { 0 };
+  float loudness = 1;
 
   for (int plane = 0; plane < frame->n_planes; plane++) {
     const Look look = plane ? look_at (frame, plane, x, y) : look_at (frame, 0, x, y);
-    const float *noise = sampling->noise[plane], left = sampling->left[plane][age];
-    const bool flat_cell = look.variance[SCALE_CELL] <= FLAT_PIXELS * left * noise[SCALE_PIXEL];
-    const bool flat_region = look.variance[SCALE_REGION] <= FLAT_CELLS * left * noise[SCALE_CELL];
-    const Scale scale = flat_cell + (flat_cell & flat_region);
-    const float gain = plane_gain (plane), finest = frame->noise[0].white[0];
+    const float gain = plane_gain (plane), *noise = sampling->noise[plane];
+    float share = sampling->left[plane][age], hidden;
+    Scale scale;
+
+    if (plane == 0) {
+      const float finest = frame->noise[0].white[0];
+
+      sample.brightness = look.mean[SCALE_REGION];
+      sample.grain = clamp_float (look.fine_variance / (share * finest * finest), 0, MOST_GRAIN);
+      loudness = clamp_float (sample.grain - GRAIN_BY_CHANCE, 1, MOST_GRAIN);
+    }
+    share *= loudness;
+    scale = look.variance[SCALE_CELL] > FLAT_PIXELS * share * noise[SCALE_PIXEL]   ? SCALE_PIXEL
+            : look.variance[SCALE_REGION] > FLAT_CELLS * share * noise[SCALE_CELL] ? SCALE_CELL
+                                                                                   : SCALE_REGION;
+    hidden = clamp_float (look.variance[SCALE_REGION] - share * noise[SCALE_CELL], 0,
+        FLAT_PIXELS * share * noise[SCALE_PIXEL]);
 
     sample.value.plane[plane] = gain * look.mean[scale];
-    sample.doubt += gain * gain * left * noise[scale];
-    if (plane == 0) {
-      sample.brightness = look.mean[SCALE_REGION];
-      sample.grain = clamp_float (look.fine_variance / (left * finest * finest), 0, MOST_GRAIN);
-    }
+    sample.doubt +=
+        gain * gain *
+        (share * noise[scale] +
+            MIXING_SHARE * (scale == SCALE_PIXEL ? look.variance[SCALE_PIXEL] : hidden));
   }
   return sample;
 }

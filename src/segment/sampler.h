@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
   Point value;
-  float doubt;      /* the variance that noise leaves in the value, over all planes */
+  float doubt;      /* the variance that noise and edges leave in the value, over all planes */
   float grain;      /* the variance of fine detail here, over that of the frame's noise */
   float brightness; /* the mean intensity of the whole neighbourhood, flat or not */
 } Sample;

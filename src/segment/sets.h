@@ -19,6 +19,19 @@ count_members (uint32_t set)
   return __builtin_popcount (set);
 }
 
+/* `count` is from 1 to 32. */
+static inline uint32_t
+all_below (int count)
+{
+  return UINT32_MAX >> (32 - count);
+}
+
+static inline bool
+has_member (uint32_t set, int member)
+{
+  return set >> member & 1;
+}
+
 static inline int
 first_of (uint32_t set)
 {

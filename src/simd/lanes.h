@@ -3,6 +3,8 @@
 
 #include "simd/vector.h"
 
+#define UNROLLED _Pragma ("GCC unroll 4")
+
 #define DEFINE_SHUFFLE_8(name, LANE)                           \
   VECTOR_INLINE VecU8 name (VecU8 a, VecU8 b)                  \
   {                                                            \
