@@ -99,7 +99,8 @@ gain_for (const Tuning *tuning, VecF32 coarse, VecF32 quiet, VecF32 age, VecF32 
   const VecF32 texture =
       max_f32 (quiet - tuning->texture_noise * left, splat_f32 (0)) + tuning->least_texture;
   const VecF32 salient =
-      (tuning->salience * texture + tuning->joint_noise * variance_left) / (coarse + 1);
+      min_f32 (tuning->salience * texture / (coarse + 1), splat_f32 (tuning->most_salient)) +
+      tuning->joint_noise * variance_left / (coarse + 1);
   const VecF32 real = max_f32 (tuning->noise_limit * left, splat_f32 (tuning->least_gradient));
   const VecF32 threshold = max_f32 (max_f32 (salient, real), FLANK_SHARE * coarse);
 

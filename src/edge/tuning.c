@@ -26,9 +26,13 @@
 
 /* Salience, fitted to people's outlines in photographs. Smooth areas count as having this share of
  * the contrast for texture, and noise adds this many times its mean difference to texture. */
-#define SALIENCE 1.75f
+#define SALIENCE 2.9f
 #define LEAST_TEXTURE 0.024f
 #define TEXTURE_NOISE 1.25f
+/* A step of this many times the contrast, and this many levels, is an edge in any texture, as in a
+ * page of print. */
+#define BOLD_STEP 1.5f
+#define BOLD_LEVELS 48
 /* From the default sensitivity to either end, salience changes by this factor. The limits that
  * keep noise out change by these powers of it. */
 #define SENSITIVITY_RANGE 8.0f
@@ -64,7 +68,7 @@
 typedef struct {
   float contrast, blur;
   float fine_noise, coarse_noise; /* of the two gradients */
-  float salience;
+  float color_demand;
 } Scales;
 
 static Blur
@@ -131,7 +135,7 @@ add_chroma (Tuning *tuning, Scales *scales, const Frame *frame, float chroma)
   scales->fine_noise = fmaxf (scales->fine_noise, CHROMA_RESIDUE * fine_weight * fine);
   scales->coarse_noise =
       fmaxf (scales->coarse_noise, CHROMA_RESIDUE * CHROMA_COARSE * weight * COARSE_NOISE * cell);
-  scales->salience *= 1 + CHROMA_SALIENCE * weight * chroma / scales->contrast;
+  scales->color_demand = 1 + CHROMA_SALIENCE * weight * chroma / scales->contrast;
 }
 
 void
@@ -150,23 +154,25 @@ rlx_tuning_choose (Tuning *tuning, const Frame *frame, double sensitivity)
   const float caution =
       powf (strictness, NOISE_SENSITIVITY) * (1 + BLANK_CAUTION * blankness * blankness);
   const float steps_per_threshold = SEED_STEPS / (SEED_SETTLED - SEED_FROM);
-  Scales scales = { .contrast = fmaxf (structure, noise->white[2]) };
+  Scales scales = { .contrast = fmaxf (structure, noise->white[2]), .color_demand = 1 };
+  float demand;
 
   scales.blur = fminf (LEAST_BLUR + BLUR_PER_NOISE * noise->white[0] / scales.contrast, MOST_BLUR);
   scales.fine_noise = gradient_noise (noise, scales.blur);
   scales.coarse_noise = COARSE_NOISE * rlx_noise_of_mean (noise, CELL_SIZE);
-  scales.salience = SALIENCE *
-                    sqrtf (scales.contrast * (activity + LEAST_TEXTURE * scales.contrast)) *
-                    step_gradient (scales.blur) / step_gradient (LEAST_BLUR);
   if (frame->n_planes > 1)
     add_chroma (tuning, &scales, frame, chroma);
 
+  demand = strictness * scales.color_demand * step_gradient (scales.blur);
   tuning->blur = gaussian (scales.blur);
   tuning->least_gradient = powf (strictness, STEP_SENSITIVITY) * LEAST_STEP *
                            frame->levels.quantum * step_gradient (scales.blur);
   tuning->noise_limit = caution * NOISE_SIGMAS * scales.fine_noise;
   tuning->joint_noise = powf (caution * JOINT_SIGMAS, 2) * scales.fine_noise * scales.coarse_noise;
-  tuning->salience = strictness * scales.salience;
+  tuning->salience =
+      demand * SALIENCE * sqrtf (scales.contrast * (activity + LEAST_TEXTURE * scales.contrast));
+  tuning->most_salient =
+      demand * fmaxf (BOLD_STEP * scales.contrast, BOLD_LEVELS * UNITS_PER_LEVEL);
   tuning->least_texture = LEAST_TEXTURE * scales.contrast;
   tuning->texture_noise = TEXTURE_NOISE * cell_difference;
   tuning->temporal_share = fminf (noise->temporal_share, MOST_AVERAGED);

@@ -27,6 +27,7 @@ typedef struct {
    *   (salience * (texture + least_texture) + joint_noise * left^2) / coarse gradient,
    * where `left` is the share of the noise that the running mean leaves. */
   float least_gradient, noise_limit, salience, least_texture, joint_noise;
+  float most_salient;  /* caps the salience's part of that sum */
   float texture_noise; /* times `left`, taken off the texture */
   float temporal_share;
 

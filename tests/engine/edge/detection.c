@@ -88,6 +88,20 @@ test_the_brighter_side_is_on_the_right (void)
 }
 
 static void
+test_bold_print_is_not_taken_for_texture (void)
+{
+  g_autoptr (Grey) page = grey_new (WIDTH, HEIGHT, 230);
+  g_autoptr (Grey) truth = NULL;
+  g_autoptr (Grey) edges = NULL;
+
+  for (int x = 2; x + 4 < WIDTH; x += 11)
+    grey_fill (page, (Rect){ x, 0, 4, HEIGHT }, 30);
+  truth = grey_outline (page);
+  edges = detect (page, cold_settings (), RELAX_OUTPUT_EDGES);
+  g_assert_cmpfloat (grey_edge_f (edges, truth), >, 0.98);
+}
+
+static void
 test_outputs_agree (void)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (2);
@@ -300,6 +314,7 @@ main (int argc, char **argv)
   g_test_add_func ("/detection/outlines", test_follows_outlines_in_any_noise);
   g_test_add_func ("/detection/thin-and-whole", test_a_circle_is_thin_and_whole);
   g_test_add_func ("/detection/directions", test_the_brighter_side_is_on_the_right);
+  g_test_add_func ("/detection/bold-print", test_bold_print_is_not_taken_for_texture);
   g_test_add_func ("/detection/outputs-agree", test_outputs_agree);
   g_test_add_func ("/detection/blank-wall", test_noise_and_banding_are_not_edges);
   g_test_add_func ("/detection/sensitivity-and-sigma", test_sensitivity_and_sigma_set_what_is_kept);

@@ -111,9 +111,8 @@ threshold (const Plane *cells, const Tuning *tuning, int x, int y)
 
     quiet = fmin (quiet, smoothed (texture, cells, x + 2 * across, y + 2 * down));
   }
-  salient = (tuning->salience * (fmax (quiet - tuning->texture_noise, 0) + tuning->least_texture) +
-                tuning->joint_noise) /
-            coarse;
+  salient = tuning->salience * (fmax (quiet - tuning->texture_noise, 0) + tuning->least_texture);
+  salient = fmin (salient / coarse, tuning->most_salient) + tuning->joint_noise / coarse;
   return fmax (fmax (salient, 0.35 * coarse), fmax (tuning->noise_limit, tuning->least_gradient));
 }
 
