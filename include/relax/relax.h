@@ -116,9 +116,9 @@ typedef enum {
 } RelaxEdgeLabel;
 
 typedef struct {
-  bool is_color;
   double grey;    /* in the input's own sample values */
   uint32_t color; /* 0xRRGGBB, full range */
+  bool is_color;
 } RelaxMean;
 
 /* Start from relax_settings_init(). The fields mean what the elements' properties do. */

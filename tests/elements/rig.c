@@ -132,9 +132,11 @@ rig_play (Rig *rig, int first, int count)
 GBytes *
 play_fresh (const gchar *launch, const GstVideoInfo *info, int first, int count)
 {
-  g_autoptr (Rig) rig = rig_new (launch, info);
+  Rig *rig = rig_new (launch, info);
+  GBytes *pixels = rig_play (rig, first, count);
 
-  return rig_play (rig, first, count);
+  rig_free (rig);
+  return pixels;
 }
 
 void
