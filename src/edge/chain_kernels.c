@@ -111,7 +111,8 @@ enlist (ChainBand *band, int32_t *found, int count)
 
   store_i32 (found + count, (VecI32){ 0 });
   for (int at = 0; at < count; at += LANES_32) {
-    const VecI32 place = load_i32 (found + at), blank = splat_i32 (band->blank);
+    /* Neighbours are held relative to the place, a form that Clang 14 can compile with -g. */
+    const VecI32 place = load_i32 (found + at), blank = band->blank - place;
     VecI32 window[NEIGHBOURS + 1], seeds[NEIGHBOURS], heard[MAX_MARKS] = { blank, blank, blank };
     VecI32 marks = splat_i32 (NO_MARK * 0x010101);
 
@@ -129,7 +130,7 @@ enlist (ChainBand *band, int32_t *found, int count)
       heard[2] = select_i32 (present, heard[1], heard[2]);
       heard[1] = select_i32 (present, heard[0], heard[1]);
       heard[0] = select_i32 (
-          present, place + neighbour_dy (i) * band->stride + neighbour_dx (i), heard[0]);
+          present, splat_i32 (neighbour_dy (i) * band->stride + neighbour_dx (i)), heard[0]);
     }
 #pragma GCC unroll 2
     for (int n = 2; n <= MAX_MARKS; n++) {
@@ -144,7 +145,7 @@ enlist (ChainBand *band, int32_t *found, int count)
       store_compressed (list->against[1] + end, marks << 8 | (centre & SEED_LABEL), chosen);
 #pragma GCC unroll 3
       for (int i = 0; i < n; i++)
-        store_compressed (list->neighbour[i] + end, heard[i], chosen);
+        store_compressed (list->neighbour[i] + end, place + heard[i], chosen);
       list->count = end + count_bits (chosen);
     }
   }

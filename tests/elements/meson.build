@@ -22,6 +22,7 @@ foreach name : ['buffers', 'formats', 'live', 'means', 'meta', 'negotiation', 'p
     executable(name, name + '.c',
       c_args: element_test_args,
       link_with: rig_lib,
+      sources: get_option('b_sanitize') == 'thread' ? 'visible_locks.c' : [],
       dependencies: element_test_deps,
     ),
     suite: 'elements',
