@@ -1,11 +1,16 @@
 """Gets each frame's label map into NumPy, with plain PyGObject."""
 
+import warnings
+
 import gi
 import numpy as np
 from numpy.typing import NDArray
 
 gi.require_version("Gst", "1.0")
 from gi.repository import Gst  # noqa: E402
+
+# GLib deprecates the type, but it is the only way that plain PyGObject reads an array.
+warnings.filterwarnings("ignore", "GObject.ValueArray")
 
 PIPELINE = (
     "videotestsrc pattern=smpte75 num-buffers=3 ! video/x-raw,format=I420,width=322,height=240"
