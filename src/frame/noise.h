@@ -23,3 +23,6 @@ float rlx_noise_of_mean (const Noise *noise, float side);
 
 /* What is left of the noise's standard deviation in a mean of `age` frames, from 0 to 1. */
 float rlx_noise_left (const Noise *noise, int age);
+
+/* The same noise, less what may be the picture's own texture at the coarsest scale. */
+Noise rlx_noise_without_texture (const Noise *noise);

@@ -49,6 +49,19 @@ clamp_int (int value, int low, int high)
   return min_int (max_int (value, low), high);
 }
 
+/* Unlike fminf() and fmaxf(), these compile to one instruction. Neither value may be NaN. */
+static inline float
+min_float (float a, float b)
+{
+  return a < b ? a : b;
+}
+
+static inline float
+max_float (float a, float b)
+{
+  return a > b ? a : b;
+}
+
 static inline float
 clamp_float (float value, float low, float high)
 {

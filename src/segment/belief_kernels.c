@@ -75,7 +75,7 @@ send_run (Window *window, int run, int n_ids, int colour, bool listens, Outcome 
   Outcome outcome = *total;
   int ids[RELAX_MAX_CLASSES];
 
-  for (int i = 0; i < n_ids; i++, live &= live - 1)
+  for (int i = 0; i < n_ids; i++, live = without_first (live))
     ids[i] = first_of (live);
   for (int at = 0; at < RUN_BYTES; at += LANES_8) {
     send (window, run, ids, n_ids, at, colour, listens, &outcome);

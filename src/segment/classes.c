@@ -12,9 +12,14 @@
 #define LEAST_GAP_SIGMAS 0.4f
 #define LEAST_GAP (3.0f * UNITS_PER_LEVEL)
 
+/* Bars nearer than this many such gaps to a class belong to it. One cell gives their shade. */
+#define BARS_GAPS 3
+
 /* While exposure changes, parts of the running mean lag by different amounts and look like new
  * classes. None is born until it has been steady for this many frames. */
 #define UNSETTLED_FRAMES 4
+/* A change of classes that is not urgent must look worthwhile for this many frames in a row. */
+#define PATIENCE_FRAMES 10
 /* Tiles at rest keep their labels until a mean has moved this share of the way to the next. */
 #define MEAN_DRIFT 0.03f
 /* A variance stays put while the picture's is within this share of it. */
@@ -24,6 +29,7 @@
  * over the root of its samples, and one for edges. */
 #define GRAIN_CHANCE 3.0f
 #define GRAIN_MARGIN 0.25f
+/* From half the frame's sigma to three times it. */
 #define LEAST_CLASS_GRAIN 0.25f
 #define MOST_CLASS_GRAIN 9.0f
 
@@ -33,6 +39,7 @@ struct Learner {
   Point painted[RELAX_MAX_CLASSES]; /* the means when every tile was last labelled */
   Rect picture;
   Levels levels;
+  int frames_deferred;  /* in a row */
   int frames_unsettled; /* that are left of those after a change of exposure */
 
   Samples samples;
@@ -42,11 +49,10 @@ struct Learner {
 };
 
 Learner *
-rlx_learner_new (Arena *arena, const Frame *frame, int n_classes)
+rlx_learner_new (Arena *arena, int n_classes)
 {
   Learner *learner = rlx_arena_alloc (arena, 1, sizeof *learner);
 
-  (void) frame;
   if (learner)
     learner->classes.count = learner->identities.count = n_classes;
   return learner;
@@ -140,12 +146,17 @@ take_given_means (Identities *identities, const Request *request)
 
 /* Returns whether the classes were found anew. */
 static bool
-learn_means (Identities *identities, const Clustering *clustering, bool thorough)
+learn_means (Learner *learner, const Clustering *clustering, bool thorough)
 {
-  Centres centres = rlx_identities_centres (identities);
-  const bool changed = rlx_cluster_fit (clustering, &centres, thorough);
+  const bool waited = learner->frames_deferred >= PATIENCE_FRAMES || learner->identities.washed_out;
+  Centres centres = rlx_identities_centres (&learner->identities);
+  const Fit fit = rlx_cluster_fit (clustering, &centres,
+      thorough ? SEARCH_THOROUGH
+      : waited ? SEARCH_WORTHWHILE
+               : SEARCH_URGENT);
 
-  return rlx_identities_update (identities, &centres, changed, clustering->least_gap);
+  learner->frames_deferred = fit.deferred ? learner->frames_deferred + 1 : 0;
+  return rlx_identities_update (&learner->identities, &centres, fit.changed, clustering->least_gap);
 }
 
 static void
@@ -158,7 +169,7 @@ follow_variance (float *variance, float target, bool anew)
 
 static void
 learn_variances (Classes *classes, const Clustering *clustering, const Identities *identities,
-    bool sigma_is_given)
+    bool sigma_is_given, bool anew)
 {
   const Centres centres = rlx_identities_centres (identities);
   const float n_planes = (float) clustering->histogram->n_planes;
@@ -172,17 +183,19 @@ learn_variances (Classes *classes, const Clustering *clustering, const Identitie
     texture += cluster->weight * cluster->texture;
     grain += cluster->count * cluster->grain / (float) clustering->histogram->n_samples;
   }
-  follow_variance (&classes->texture, texture / weight / n_planes, classes->renamed);
+  follow_variance (&classes->texture, texture / weight / n_planes, anew);
 
   cluster = clusters;
   FOR_EACH (id, identities->active) {
-    const float ratio = clamp_float (
-        cluster->grain / (sigma_is_given ? grain : 1), LEAST_CLASS_GRAIN, MOST_CLASS_GRAIN);
+    /* A sigma that is given holds for the classes on average. So does an estimate of correlated
+     * noise, which has little grain. */
+    const float ratio = clamp_float (cluster->grain / (sigma_is_given ? grain : fminf (grain, 1)),
+        LEAST_CLASS_GRAIN, MOST_CLASS_GRAIN);
     const float margin = GRAIN_MARGIN + GRAIN_CHANCE / sqrtf (cluster->count + 1);
     const float belief = clamp_float (fabsf (logf (ratio)) / margin - 1, 0, 1);
 
     classes->grain[id] = 1 + belief * (ratio - 1);
-    follow_variance (&classes->own_texture[id], cluster->texture / n_planes, classes->renamed);
+    follow_variance (&classes->own_texture[id], cluster->texture / n_planes, anew);
     cluster++;
   }
 }
@@ -195,7 +208,7 @@ lend_id_to_bars (
   const Rect *picture = &frame->picture;
   const int x = picture->x > 0 ? 0 : frame->width - 1, y = picture->y > 0 ? 0 : frame->height - 1;
   const LabelSet spare = all_below (identities->count) & ~identities->active;
-  const float reach = fmaxf (least_gap * least_gap, classes->texture);
+  const float reach = fmaxf (BARS_GAPS * BARS_GAPS * least_gap * least_gap, classes->texture);
   Point bars;
   int id;
 
@@ -213,6 +226,26 @@ lend_id_to_bars (
   classes->own_texture[id] = 0;
 }
 
+/* Finds the least spacing, and whether the labels of tiles at rest still stand. */
+static void
+measure_drift (Learner *learner, bool changed)
+{
+  const Identities *identities = &learner->identities;
+  Classes *classes = &learner->classes;
+
+  classes->moved = changed;
+  classes->least_spacing = is_contested (identities->active) ? FLT_MAX : 0;
+  FOR_EACH (id, identities->active) {
+    const float spacing = rlx_identities_spacing (identities, id);
+    const float drift = sqrtf (squared_distance (&identities->mean[id], &learner->painted[id]));
+
+    classes->least_spacing = fminf (classes->least_spacing, spacing);
+    classes->moved |= drift > MEAN_DRIFT * spacing;
+  }
+  if (classes->moved)
+    memcpy (learner->painted, identities->mean, sizeof learner->painted);
+}
+
 const Classes *
 rlx_learner_update (Learner *learner, const Request *request)
 {
@@ -227,6 +260,7 @@ rlx_learner_update (Learner *learner, const Request *request)
   };
   Identities *identities = &learner->identities;
   Classes *classes = &learner->classes;
+  bool anew = request->restart;
 
   if (request->restart)
     forget (identities, frame->n_planes);
@@ -236,28 +270,18 @@ rlx_learner_update (Learner *learner, const Request *request)
   if (learner->frames_unsettled > 0 && !frame->cut)
     clustering.most =
         max_int (count_members (identities->active), count_members (identities->washed_out));
-  classes->renamed = request->restart;
+
   if (request->settings->n_means)
     take_given_means (identities, request);
   else
-    classes->renamed |= learn_means (identities, &clustering, request->restart || frame->cut);
-  learn_variances (classes, &clustering, identities, request->settings->sigma > 0);
+    anew |= learn_means (learner, &clustering, request->restart || frame->cut);
+  learn_variances (classes, &clustering, identities, request->settings->sigma > 0, anew);
 
   classes->active = identities->active;
   for (int id = 0; id < classes->count; id++)
     classes->shade[id] = shade_from_point (&identities->mean[id], frame->n_planes);
   lend_id_to_bars (classes, identities, frame, clustering.least_gap);
 
-  classes->moved = classes->renamed || classes->active != was_active;
-  classes->least_spacing = is_contested (identities->active) ? FLT_MAX : 0;
-  FOR_EACH (id, identities->active) {
-    const float spacing = rlx_identities_spacing (identities, id);
-
-    classes->least_spacing = fminf (classes->least_spacing, spacing);
-    classes->moved |= sqrtf (squared_distance (&identities->mean[id], &learner->painted[id])) >
-                      MEAN_DRIFT * spacing;
-  }
-  if (classes->moved)
-    memcpy (learner->painted, identities->mean, sizeof learner->painted);
+  measure_drift (learner, anew || classes->active != was_active);
   return classes;
 }

@@ -14,14 +14,12 @@ typedef struct {
   float texture;                        /* the same, pooled */
 
   float least_spacing; /* between two means, as Points; zero for a single class */
-
-  bool renamed; /* the last frame's labels no longer mean what they did */
-  bool moved;   /* enough that no earlier result stands */
+  bool moved;          /* enough that no earlier label stands */
 } Classes;
 
 typedef struct Learner Learner;
 
-Learner *rlx_learner_new (Arena *arena, const Frame *frame, int n_classes);
+Learner *rlx_learner_new (Arena *arena, int n_classes);
 
 /* The classes of the request's frame; valid until the next call. */
 const Classes *rlx_learner_update (Learner *learner, const Request *request);

@@ -21,35 +21,34 @@
 /* And, times its need, this share of all the samples: 0.08% to be born. */
 #define SMALLEST_SHARE 0.002f
 
-/* A swap must leave less than this share of the cost. In running video it repaints the picture. */
+/* A class that is there may come this much nearer to another than one that is born. */
+#define SURVIVAL_GAP 0.75f
+
+/* The share of the cost that a change may leave. A swap in running video repaints the picture, so
+ * it must gain much, and only the most urgent change is made without waiting. */
 #define THOROUGH_SWAP 0.98f
 #define RUNNING_SWAP 0.7f
+#define URGENT_CHANGE 0.3f
 
+/* Places tried for each birth. The costliest sixth of the picture is sure of a try. */
 #define BIRTH_CANDIDATES 6
+/* Rounds of k-means: enough to follow a frame or judge a trial, and enough to converge. */
 #define QUICK_ROUNDS 4
 #define FULL_ROUNDS 24
 /* Rounds end when no centre moves this share of the picture's standard deviation. */
 #define RESTING_MOVE 0.002f
 
 static inline float
-least (float a, float b)
-{
-  return a < b ? a : b;
-}
-
-static inline float
 unexplained (const Histogram *histogram, int bin, float distance)
 {
-  const float excess = distance - EXPLAINED_SIGMAS * EXPLAINED_SIGMAS * histogram->doubt[bin];
-
-  return excess > 0 ? excess : 0;
+  return max_float (distance - EXPLAINED_SIGMAS * EXPLAINED_SIGMAS * histogram->doubt[bin], 0);
 }
 
 static inline float
 bin_cost (const Histogram *histogram, int bin, float distance)
 {
   return histogram->weight[bin] *
-         least (unexplained (histogram, bin, distance), histogram->cap[bin]);
+         min_float (unexplained (histogram, bin, distance), histogram->cap[bin]);
 }
 
 static void
@@ -95,7 +94,7 @@ recentre (const Clustering *clustering, Centres *centres)
 
     for (int plane = 0; plane < MAX_PLANES && sums[i][MAX_PLANES] > 0; plane++)
       centres->centre[i].plane[plane] = sums[i][plane] / sums[i][MAX_PLANES];
-    largest = fmaxf (largest, squared_distance (&before, &centres->centre[i]));
+    largest = max_float (largest, squared_distance (&before, &centres->centre[i]));
   }
   return largest;
 }
@@ -126,7 +125,7 @@ measure_standing (const Clustering *clustering, const Centres *centres, float ne
 {
   const Histogram *histogram = clustering->histogram;
   const Assignment *assignment = clustering->assignment;
-  const float gap = clustering->least_gap * (1 - BIRTH_NEED + need);
+  const float gap = clustering->least_gap * (need < BIRTH_NEED ? SURVIVAL_GAP : 1);
   float weight[RELAX_MAX_CLASSES + 1] = { 0 }, own_weight[RELAX_MAX_CLASSES + 1] = { 0 };
   float own_count[RELAX_MAX_CLASSES + 1] = { 0 };
 
@@ -139,7 +138,7 @@ measure_standing (const Clustering *clustering, const Centres *centres, float ne
     own_count[centre] += own * histogram->count[bin];
   }
   for (int i = 0; i < centres->count; i++) {
-    standing[i] = least (own_weight[i] / fmaxf (weight[i], FLT_MIN),
+    standing[i] = min_float (own_weight[i] / max_float (weight[i], FLT_MIN),
                       own_count[i] / (SMALLEST_SHARE * (float) histogram->n_samples)) /
                   need;
     for (int j = 0; j < centres->count; j++) {
@@ -235,46 +234,54 @@ least_missed (const Clustering *clustering, const Centres *centres)
   return found;
 }
 
-/* Adds a centre, in exchange for another if there is no room. Returns whether that was kept. */
-static bool
+/* Adds a centre, in exchange for another if there is no room. Returns the share of the cost that
+ * is left, or 1 if the change is not worth making. */
+static float
 improve (const Clustering *clustering, Centres *centres, float swap_share)
 {
   const float cost = total_cost (clustering);
-  Centres trial = *centres;
+  const int before = centres->count;
+  float share;
 
-  if (!give_birth (clustering, &trial))
-    return false;
-  if (trial.count > clustering->most) {
-    remove_centre (&trial, least_missed (clustering, &trial));
-    settle (clustering, &trial, QUICK_ROUNDS);
+  if (!give_birth (clustering, centres))
+    return 1;
+  if (centres->count > clustering->most) {
+    remove_centre (centres, least_missed (clustering, centres));
+    settle (clustering, centres, QUICK_ROUNDS);
   }
-  cull (clustering, &trial);
-  if (trial.count <= centres->count && total_cost (clustering) >= swap_share * cost)
-    return false;
-  *centres = trial;
-  return true;
+  cull (clustering, centres);
+  share = total_cost (clustering) / cost;
+  return centres->count > before || share < swap_share ? share : 1;
 }
 
-bool
-rlx_cluster_fit (const Clustering *clustering, Centres *centres, bool thorough)
+Fit
+rlx_cluster_fit (const Clustering *clustering, Centres *centres, Search mode)
 {
-  bool changed = centres->count == 0;
+  Fit fit = { .changed = centres->count == 0 };
 
   if (centres->count == 0)
     *centres = (Centres){ .count = 1, .centre = { bin_point (clustering->histogram, 0) } };
-  settle (clustering, centres, thorough ? FULL_ROUNDS : QUICK_ROUNDS);
-  changed |= cull (clustering, centres);
+  settle (clustering, centres, mode == SEARCH_THOROUGH ? FULL_ROUNDS : QUICK_ROUNDS);
+  fit.changed |= cull (clustering, centres);
   /* Enough to bear every class and swap each once. */
   for (int attempt = 0; attempt < 2 * clustering->most; attempt++) {
-    if (!improve (clustering, centres, thorough || changed ? THOROUGH_SWAP : RUNNING_SWAP))
+    Centres trial = *centres;
+    const float share =
+        improve (clustering, &trial, mode == SEARCH_THOROUGH ? THOROUGH_SWAP : RUNNING_SWAP);
+
+    fit.deferred = share < 1 && share > URGENT_CHANGE && mode == SEARCH_URGENT;
+    if (share >= 1 || fit.deferred)
       break;
-    changed = true;
+    /* The picture is being repainted anyway. */
+    mode = mode == SEARCH_URGENT ? SEARCH_WORTHWHILE : mode;
+    *centres = trial;
+    fit.changed = true;
   }
-  if (changed) {
+  if (fit.changed) {
     settle (clustering, centres, FULL_ROUNDS);
     cull (clustering, centres);
   }
-  return changed;
+  return fit;
 }
 
 void
@@ -292,12 +299,12 @@ rlx_cluster_describe (const Clustering *clustering, const Centres *centres, Clus
     cluster->weight += histogram->weight[bin];
     cluster->count += histogram->count[bin];
     cluster->texture +=
-        histogram->weight[bin] * least (excess, OUTLIER_VARIANCES * histogram->variance);
+        histogram->weight[bin] * min_float (excess, OUTLIER_VARIANCES * histogram->variance);
     cluster->grain += histogram->count[bin] * histogram->grain[bin];
   }
   for (Cluster *cluster = clusters; cluster < clusters + centres->count; cluster++) {
     if (cluster->count > 0) {
-      cluster->texture = fmaxf (cluster->texture / cluster->weight, 0);
+      cluster->texture = max_float (cluster->texture / cluster->weight, 0);
       cluster->grain /= cluster->count;
     }
   }

@@ -23,9 +23,19 @@ typedef struct {
   float least_gap;        /* between two centres */
 } Clustering;
 
-/* Fits `centres` to the histogram, starting from where they are; there may be none. Unless
- * `thorough`, they change their places only for a much better fit. Returns false if each is still
- * the one that it was, and true if any has come or gone. */
-bool rlx_cluster_fit (const Clustering *clustering, Centres *centres, bool thorough);
+/* Which births and swaps to make. */
+typedef enum {
+  SEARCH_URGENT,
+  SEARCH_WORTHWHILE,
+  SEARCH_THOROUGH,
+} Search;
+
+typedef struct {
+  bool changed;  /* a centre has come or gone; otherwise each is still the one that it was */
+  bool deferred; /* a change was worthwhile but not urgent */
+} Fit;
+
+/* Fits `centres` to the histogram, starting from where they are; there may be none. */
+Fit rlx_cluster_fit (const Clustering *clustering, Centres *centres, Search mode);
 
 void rlx_cluster_describe (const Clustering *clustering, const Centres *centres, Cluster *clusters);

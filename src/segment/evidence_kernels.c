@@ -31,6 +31,7 @@ add_cost (VecI16 cost, const Likelihood *likelihood, int plane, int id, VecI16 v
   return add_saturated_i16 (cost, (VecI16) multiply_high_u16 (near * near + steps, weight));
 }
 
+/* The second largest. */
 VECTOR_INLINE VecU8
 runner_up (const VecU8 four[PHASES])
 {
@@ -38,7 +39,8 @@ runner_up (const VecU8 four[PHASES])
       max_u8 (min_u8 (four[0], four[1]), min_u8 (four[2], four[3])));
 }
 
-/* Fits one vector of quads, `at` into a run. Returns the labels that are within reach. */
+/* Fits one vector of quads, `at` into a run. Returns the labels that are near the best in
+ * two pixels of a quad: a lone pixel would be outvoted anyway. */
 VECTOR_INLINE LabelSet
 fit_quads (Window *window, const Likelihood *likelihood, int n_planes, int run, int at)
 {
@@ -132,7 +134,7 @@ fill_neighbour (Window *window, int run, Direction sends, LabelSet labels)
   else if (live)
     fill_field (&window->best[RUN (run)], (uint8_t) first_of (live));
   FOR_EACH (id, labels) {
-    const bool wins = live >> id & 1;
+    const bool wins = has_member (live, id);
 
     fill_field (&window->labels[id].fit[RUN (run)], wins ? FULL_FIT : 0);
     fill_field (&window->labels[id].nodes[RUN (run)].sent[sends], wins ? FULL_SUPPORT : 0);

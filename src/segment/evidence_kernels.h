@@ -5,8 +5,8 @@
 #include "segment/window.h"
 
 typedef struct {
-  /* Fits the live labels to each pixel, and prunes those that no pixel of a run would support.
-   * Returns the runs that are still contested. */
+  /* Fits the live labels to each pixel, and if it `prunes`, drops those that have no chance in a
+   * run. Returns the runs that are still contested. */
   RunSet (*fit) (Window *window, const Likelihood *likelihood, bool prunes);
 
   /* Adds the local region and the past to the fit. `best` becomes the last frame's labels, and

@@ -30,11 +30,8 @@ load_near (const Field *field, ptrdiff_t pitch, int at, int x, int y)
 #else
   const int place = at + (y >> 1) * PHASE_WIDTH;
   const VecU8 column = (VecU8){ EACH_LANE_8 (LANE_SAME) } + (uint8_t) (at % PHASE_WIDTH);
-  const VecU8 value = load_u8 (phase +
-                               (place < 0               ? RUN_BYTES - pitch
-                                   : place >= RUN_BYTES ? pitch - RUN_BYTES
-                                                        : 0) +
-                               place + (x >> 1));
+  const ptrdiff_t to_run = ((place >= RUN_BYTES) - (place < 0)) * (pitch - RUN_BYTES);
+  const VecU8 value = load_u8 (phase + to_run + place + (x >> 1));
 
   return beside ? value & (VecU8) (column != (uint8_t) (x < 0 ? 0 : PHASE_WIDTH - 1)) : value;
 #endif

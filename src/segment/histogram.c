@@ -10,9 +10,10 @@
 #define COLOUR_BINS 5
 /* Finer bins than this resolve nothing, and a plane's bins then fit the bits it has in a key. */
 #define FINEST_BIN (UNITS_PER_LEVEL / 4.0f)
-#define LOOSE_SPREADS 9
 #define KEY_BITS 10
-#define HASH_MULTIPLIER 2654435761u
+#define HASH_MULTIPLIER 2654435761u /* 2^32 over the golden ratio */
+/* Bins are kept for three grades of doubt, which part at one and at this many class variances. */
+#define LOOSE_SPREADS 9
 /* A bin's cap in variances of the picture. It is loose, so that a small warm animal or a particle
  * earns a class. But pure white and black are mostly captions and glare, which should not. */
 #define CAP_VARIANCES 64.0f

@@ -11,6 +11,7 @@
 #define MEAN_SLACK 0.04f
 /* Classes nearer than this many times the least gap are on the point of merging. */
 #define CROWDED_GAPS 2.0f
+/* A class that has jumped is at home in its new place after this many frames. */
 #define SETTLING_FRAMES 3
 /* A picture that shows something else for this many frames is not coming back. */
 #define WASH_OUT_FRAMES 100
@@ -41,11 +42,8 @@ distance_to_nearest (const Point *points, int index, uint32_t among)
 {
   float nearest = FLT_MAX;
 
-  FOR_EACH (other, among & ~(1u << index)) {
-    const float distance = squared_distance (&points[index], &points[other]);
-
-    nearest = distance < nearest ? distance : nearest;
-  }
+  FOR_EACH (other, among & ~(1u << index))
+    nearest = min_float (nearest, squared_distance (&points[index], &points[other]));
   return nearest < FLT_MAX ? sqrtf (nearest) : FLT_MAX;
 }
 
@@ -98,7 +96,7 @@ pin_stayers (const Identities *identities, const Centres *centres, float least_g
     for (int i = 0; i < centres->count; i++) {
       const float distance = squared_distance (&centres->centre[i], &identities->mean[id]);
 
-      if (sqrtf (distance) < SAME_CLASS * (own_spacing < spacing[i] ? own_spacing : spacing[i])) {
+      if (sqrtf (distance) < SAME_CLASS * min_float (own_spacing, spacing[i])) {
         costs[i][id] = distance + surcharge - 2 * RANK_COST;
         stayers |= 1u << i;
       }
@@ -117,7 +115,7 @@ choose_ids (Identities *identities, const Centres *centres, float least_gap, int
 
     rank_ids (identities, identities->mean, identities->active, centres, costs);
     all_stay = pin_stayers (identities, centres, least_gap, costs);
-    /* A class that merely leaves the scene does not disturb the others. */
+    /* Any one of these happens to a healthy picture; two together mean that it is washing out. */
     if ((centres->count < count_members (identities->active)) + !all_stay +
             is_crowded (identities, least_gap) >=
         2) {
@@ -159,7 +157,7 @@ rlx_identities_update (Identities *identities, const Centres *centres, bool jump
 
   choose_ids (identities, centres, least_gap, ids);
   identities->active = 0;
-  for (int i = 0; i < centres->count; i++, expected &= expected - 1) {
+  for (int i = 0; i < centres->count; i++, expected = without_first (expected)) {
     jump |= !expected || ids[i] != first_of (expected);
     identities->active |= 1u << ids[i];
   }

@@ -2,18 +2,12 @@
 
 #include <string.h>
 
-#include "segment/belief_kernels.h"
-#include "segment/evidence_kernels.h"
-#include "segment/shortlist_kernels.h"
-
 #define BLOCK_TILES (BLOCK_HEIGHT / TILE_HEIGHT)
 #define BLANK_ROW (-1) /* of the label map; it holds NO_LABEL */
 
 struct Labeller {
   const Frame *frame;
-  const ShortlistKernels *shortlist;
-  const EvidenceKernels *evidence;
-  const BeliefKernels *beliefs;
+  Solver solver;
   int n_labels, n_columns, n_bands;
   Window *windows[RELAX_MAX_THREADS];
 
@@ -41,9 +35,7 @@ rlx_labeller_new (Arena *arena, const Frame *frame, int n_labels)
     return NULL;
   *labeller = (Labeller){
     .frame = frame,
-    .shortlist = ISA_KERNELS (rlx_shortlist_kernels, frame->isa),
-    .evidence = ISA_KERNELS (rlx_evidence_kernels, frame->isa),
-    .beliefs = ISA_KERNELS (rlx_belief_kernels, frame->isa),
+    .solver = rlx_solver_for (frame->isa),
     .n_labels = n_labels,
     .n_columns = divide_up (frame->width, BLOCK_WIDTH),
     .n_bands = divide_up (frame->height, BLOCK_HEIGHT),
@@ -56,8 +48,7 @@ rlx_labeller_new (Arena *arena, const Frame *frame, int n_labels)
           (size_t) n_labels * sizeof (uint16_t));
   labeller->tallies = rlx_arena_alloc (arena, (size_t) labeller->n_bands, sizeof (Tally));
   for (int worker = 0; worker < frame->team.size; worker++)
-    labeller->windows[worker] =
-        rlx_arena_alloc (arena, 1, sizeof (Window) + (size_t) n_labels * sizeof (LabelFields));
+    labeller->windows[worker] = rlx_arena_alloc (arena, 1, window_size (n_labels));
   if (arena->failed)
     return NULL;
   memset (labeller->labels, NO_LABEL, rows * (size_t) labeller->stride);
@@ -65,6 +56,7 @@ rlx_labeller_new (Arena *arena, const Frame *frame, int n_labels)
   return labeller;
 }
 
+/* Turns the window to `rows` and their margin. */
 static void
 point_at_rows (const Labeller *labeller, Window *window, Band rows)
 {
@@ -87,38 +79,6 @@ point_at_rows (const Labeller *labeller, Window *window, Band rows)
 
     window->past[row] =
         map_at (labeller, labeller->labels, 0, labeller->labelling->holds_past ? y : BLANK_ROW);
-  }
-}
-
-/* Message self-convergence: a run stops sending once a round has changed no label in it or next
- * to it, and its last messages stand. It starts again if a neighbour changes. */
-static void
-solve_window (const Labeller *labeller, Window *window, Tally *tally)
-{
-  const Labelling *labelling = labeller->labelling;
-  RunSet contested, unsettled;
-
-  labeller->shortlist->shortlist (window, labelling->likelihood);
-  contested = labeller->evidence->fit (window, labelling->likelihood, labelling->iterations > 0);
-  labeller->evidence->gather (window, contested);
-  unsettled = contested;
-  for (int round = 0; round < labelling->iterations && unsettled; round++) {
-    Outcome outcomes[MAX_RUNS];
-    RunSet restless = 0;
-
-    labeller->beliefs->propagate (window, unsettled, round == 0, outcomes);
-    FOR_EACH (run, unsettled) {
-      const LabelSet unchosen = window->live[run] & ~outcomes[run].chosen;
-
-      tally->updates += outcomes[run].labels * WINDOW_WIDTH * RUN_HEIGHT;
-      restless |= (RunSet) (outcomes[run].changes > labelling->likelihood->settled_changes) << run;
-      if (unchosen) {
-        labeller->beliefs->prune (window, run, unchosen);
-        contested &= ~((RunSet) !is_contested (window->live[run]) << run);
-      }
-    }
-    tally->rounds = max_int (tally->rounds, round + 1);
-    unsettled = contested & (restless | restless << 1 | restless >> 1);
   }
 }
 
@@ -155,18 +115,18 @@ write_run (const Labeller *labeller, const Window *window, int run, int column, 
 
   if (labeller->labelling->wants_confidence) {
     if (contested)
-      labeller->beliefs->rate (window, run, propagated, map);
+      labeller->solver.beliefs->rate (window, run, propagated, map);
     write_rows (
         labeller, map_at (labeller, labeller->confidence, x, y), contested ? map : NULL, UINT8_MAX);
   }
   if (contested)
-    labeller->beliefs->decide (window, run, propagated, map);
+    labeller->solver.beliefs->decide (window, run, propagated, map);
   write_rows (
       labeller, map_at (labeller, labeller->labels, x, y), contested ? map : NULL, first_of (live));
 
-  FOR_EACH (id, live & (live - 1)) {
+  FOR_EACH (id, without_first (live)) {
     const int found =
-        labeller->beliefs->count (map, id, height, ((UINT64_C (1) << width) - 1) << MARGIN);
+        labeller->solver.beliefs->count (map, id, height, ((UINT64_C (1) << width) - 1) << MARGIN);
 
     counts[id] += found;
     rest -= found;
@@ -186,6 +146,7 @@ is_due (const Labeller *labeller, int column, int tile_y)
   return found;
 }
 
+/* Labels one column of a band, from its first due row of tiles to its last. */
 static void
 label_block (
     const Labeller *labeller, Window *window, int column, Band tiles, Band *pointed, Tally *tally)
@@ -206,7 +167,8 @@ label_block (
   *pointed = rows;
   window->left = column * BLOCK_WIDTH - MARGIN;
   window->frame.x = -window->left;
-  solve_window (labeller, window, tally);
+  rlx_solver_solve (&labeller->solver, window, labeller->labelling->likelihood,
+      labeller->labelling->iterations, &tally->effort);
   for (int tile_y = tiles.first; tile_y < tiles.end; tile_y++)
     memset (
         counts_at (labeller, column, tile_y), 0, (size_t) labeller->n_labels * sizeof (uint16_t));
@@ -243,8 +205,8 @@ rlx_labeller_run (Labeller *labeller, const Labelling *labelling, Tally *tally)
   *tally = (Tally){ 0 };
   for (const Tally *band = labeller->tallies; band < labeller->tallies + labeller->n_bands;
        band++) {
-    tally->rounds = max_int (tally->rounds, band->rounds);
-    tally->updates += band->updates;
+    tally->effort.rounds = max_int (tally->effort.rounds, band->effort.rounds);
+    tally->effort.updates += band->effort.updates;
     for (int id = 0; id < labeller->n_labels; id++)
       tally->pixels[id] += band->pixels[id];
   }

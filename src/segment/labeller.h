@@ -1,7 +1,7 @@
 /* Labels the frame block by block, and keeps the result. */
 #pragma once
 
-#include "segment/likelihood.h"
+#include "segment/solver.h"
 
 typedef struct Labeller Labeller;
 
@@ -9,13 +9,12 @@ typedef struct {
   const Likelihood *likelihood;
   int iterations;
   bool all_due;    /* the classes have changed, so no earlier result stands */
-  bool holds_past; /* the last frame's labels still mean what they did */
+  bool holds_past; /* the last frame's labels belong to this stream */
   bool wants_confidence;
 } Labelling;
 
 typedef struct {
-  int rounds;      /* the most that any run took */
-  int64_t updates; /* of a pixel's messages for one label */
+  Effort effort;
   int64_t pixels[RELAX_MAX_CLASSES];
 } Tally;
 

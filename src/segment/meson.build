@@ -9,6 +9,7 @@ engine_sources += files(
   'matching.c',
   'sampler.c',
   'segmenter.c',
+  'solver.c',
 )
 kernel_sources += files(
   'belief_kernels.c',

@@ -1,8 +1,9 @@
 #include "segment/sampler.h"
 
-#include <float.h>
 #include <string.h>
 
+/* In a small picture, where a thing of a few dozen pixels must still be seen in every frame. */
+#define PIXELS_PER_SAMPLE 6
 /* Even a tiny picture gets this many, as far as it has pixels. */
 #define MIN_SAMPLES 256
 #define SAMPLES_PER_TASK 512
@@ -10,7 +11,7 @@
 #define GOLDEN_STEP 2654435769u
 
 /* Values count as flat while their variance is within this many times the noise's. Noise alone
- * passes about 19 times in 20. */
+ * passes the first about 19 times in 20, and the second all but always. */
 #define FLAT_CELLS 2.0f
 #define FLAT_PIXELS 3.0f
 /* Noise can hide an edge in what looks flat, whose mean is then that of no class. This share of the
@@ -41,7 +42,8 @@ typedef struct {
   float left[MAX_PLANES][MEAN_FRAMES + 1]; /* the share of it that is left at each age */
 } Sampling;
 
-/* The mean at each scale, and the variance among the parts of the two larger ones. */
+/* The mean at each scale, and the variance among its parts. For a pixel, that is the square of how
+ * far it is from either side of an edge that it lies on. */
 typedef struct {
   float mean[SCALES], variance[SCALES];
   float fine_variance;
@@ -49,6 +51,9 @@ typedef struct {
 
 /* Four floats on every processor, so sums round alike. */
 typedef float Four __attribute__ ((vector_size (4 * sizeof (float))));
+
+typedef int32_t FourInts __attribute__ ((vector_size (4 * sizeof (int32_t))));
+typedef int16_t FourSamples __attribute__ ((vector_size (4 * sizeof (int16_t))));
 
 typedef struct {
   Four sum, squares;
@@ -58,12 +63,12 @@ typedef struct {
 static inline Four
 add_row (Moments *moments, const int16_t *row, int count, float origin)
 {
-  int16_t samples __attribute__ ((vector_size (4 * sizeof (int16_t))));
-  typedef int32_t Whole __attribute__ ((vector_size (sizeof (Four))));
+  FourSamples samples;
+
   Four values;
 
   memcpy (&samples, row, sizeof samples);
-  values = (__builtin_convertvector(__builtin_convertvector(samples, Whole), Four) - origin) *
+  values = (__builtin_convertvector(__builtin_convertvector(samples, FourInts), Four) - origin) *
            (Four){ 1, 1, count > 2, count > 3 };
   moments->sum += values;
   moments->squares += values * values;
@@ -123,7 +128,7 @@ look_at (const Frame *frame, int plane, unsigned x, unsigned y)
     const float left = down[0] - down[1], right = down[2] - down[3];
 
     fine += left * left + right * right;
-    largest = clamp_float (largest, clamp_float (left * left, right * right, FLT_MAX), FLT_MAX);
+    largest = max_float (largest, max_float (left * left, right * right));
   }
   for (int row = cell_y - 1; row <= cell_y + 1; row++)
     add_row (
@@ -135,39 +140,44 @@ look_at (const Frame *frame, int plane, unsigned x, unsigned y)
   return look;
 }
 
+/* Takes one plane's value at the largest scale that is flat. `share` scales the plane's noise. */
+static inline void
+add_plane (Sample *sample, int plane, const Look *look, const float noise[SCALES], float share)
+{
+  const float gain = plane_gain (plane);
+  const float flat_cell = FLAT_PIXELS * share * noise[SCALE_PIXEL],
+              cell_noise = share * noise[SCALE_CELL];
+  float blend = look->variance[SCALE_PIXEL];
+  Scale scale = SCALE_PIXEL;
+
+  if (look->variance[SCALE_CELL] <= flat_cell) {
+    scale = look->variance[SCALE_REGION] <= FLAT_CELLS * cell_noise ? SCALE_REGION : SCALE_CELL;
+    blend = min_float (max_float (look->variance[SCALE_REGION] - cell_noise, 0), flat_cell);
+  }
+  sample->value.plane[plane] = gain * look->mean[scale];
+  sample->doubt += gain * gain * (share * noise[scale] + MIXING_SHARE * blend);
+}
+
 static Sample
 take_sample (const Sampling *sampling, unsigned x, unsigned y)
 {
   const Frame *frame = sampling->frame;
   const int age = plane_row (&frame->age, y / CELL_SIZE)[x / CELL_SIZE];
-  Sample sample = { 0 };
-  float loudness = 1;
+  const Look luma = look_at (frame, 0, x, y);
+  const float finest = frame->noise[0].white[0];
+  Sample sample = {
+    .brightness = luma.mean[SCALE_REGION],
+    .grain =
+        min_float (luma.fine_variance / (sampling->left[0][age] * finest * finest), MOST_GRAIN),
+  };
+  const float loudness = max_float (sample.grain - GRAIN_BY_CHANCE, 1);
 
-  for (int plane = 0; plane < frame->n_planes; plane++) {
-    const Look look = plane ? look_at (frame, plane, x, y) : look_at (frame, 0, x, y);
-    const float gain = plane_gain (plane), *noise = sampling->noise[plane];
-    float share = sampling->left[plane][age], hidden;
-    Scale scale;
+  add_plane (&sample, 0, &luma, sampling->noise[0], loudness * sampling->left[0][age]);
+  for (int plane = 1; plane < frame->n_planes; plane++) {
+    const Look chroma = look_at (frame, plane, x, y);
 
-    if (plane == 0) {
-      const float finest = frame->noise[0].white[0];
-
-      sample.brightness = look.mean[SCALE_REGION];
-      sample.grain = clamp_float (look.fine_variance / (share * finest * finest), 0, MOST_GRAIN);
-      loudness = clamp_float (sample.grain - GRAIN_BY_CHANCE, 1, MOST_GRAIN);
-    }
-    share *= loudness;
-    scale = look.variance[SCALE_CELL] > FLAT_PIXELS * share * noise[SCALE_PIXEL]   ? SCALE_PIXEL
-            : look.variance[SCALE_REGION] > FLAT_CELLS * share * noise[SCALE_CELL] ? SCALE_CELL
-                                                                                   : SCALE_REGION;
-    hidden = clamp_float (look.variance[SCALE_REGION] - share * noise[SCALE_CELL], 0,
-        FLAT_PIXELS * share * noise[SCALE_PIXEL]);
-
-    sample.value.plane[plane] = gain * look.mean[scale];
-    sample.doubt +=
-        gain * gain *
-        (share * noise[scale] +
-            MIXING_SHARE * (scale == SCALE_PIXEL ? look.variance[SCALE_PIXEL] : hidden));
+    add_plane (
+        &sample, plane, &chroma, sampling->noise[plane], loudness * sampling->left[plane][age]);
   }
   return sample;
 }
@@ -195,7 +205,7 @@ sample_task (void *context, int task, int worker)
 static float
 mean_variance (const Noise *noise, int side)
 {
-  const float sigma = rlx_noise_white (noise, 1.5f * (float) side) / (float) side;
+  const float sigma = rlx_noise_of_mean (noise, (float) side);
 
   return sigma * sigma;
 }
@@ -207,16 +217,16 @@ rlx_samples_take (Samples *samples, const Frame *frame, bool all)
   Sampling sampling = { .samples = samples, .frame = frame, .all = all };
 
   samples->count =
-      clamp_int (pixels / (CELL_SIZE * CELL_SIZE), min_int (pixels, MIN_SAMPLES), MAX_SAMPLES);
+      clamp_int (pixels / PIXELS_PER_SAMPLE, min_int (pixels, MIN_SAMPLES), MAX_SAMPLES);
   for (int plane = 0; plane < frame->n_planes; plane++) {
-    const Noise *noise = &frame->noise[plane];
+    const Noise noise = rlx_noise_without_texture (&frame->noise[plane]);
     const int side = plane ? CELL_SIZE / 2 : CELL_SIZE;
 
-    sampling.noise[plane][SCALE_PIXEL] = rlx_noise_sigma (noise) * rlx_noise_sigma (noise);
-    sampling.noise[plane][SCALE_CELL] = mean_variance (noise, side);
-    sampling.noise[plane][SCALE_REGION] = mean_variance (noise, REGION_CELLS * side);
+    sampling.noise[plane][SCALE_PIXEL] = rlx_noise_sigma (&noise) * rlx_noise_sigma (&noise);
+    sampling.noise[plane][SCALE_CELL] = mean_variance (&noise, side);
+    sampling.noise[plane][SCALE_REGION] = mean_variance (&noise, REGION_CELLS * side);
     for (int age = 1; age <= MEAN_FRAMES; age++)
-      sampling.left[plane][age] = rlx_noise_left (noise, age) * rlx_noise_left (noise, age);
+      sampling.left[plane][age] = rlx_noise_left (&noise, age) * rlx_noise_left (&noise, age);
   }
   rlx_team_run (&frame->team, divide_up (samples->count, SAMPLES_PER_TASK), sample_task, &sampling);
 }

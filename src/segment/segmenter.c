@@ -19,7 +19,7 @@ create (Arena *arena, const Frame *frame, const RelaxSettings *settings)
   Segmenter *segmenter = rlx_arena_alloc (arena, 1, sizeof *segmenter);
 
   if (segmenter) {
-    segmenter->learner = rlx_learner_new (arena, frame, n_classes);
+    segmenter->learner = rlx_learner_new (arena, n_classes);
     segmenter->labeller = rlx_labeller_new (arena, frame, n_classes);
   }
   return segmenter;
@@ -32,15 +32,15 @@ report (const Classes *classes, const Tally *tally, const Frame *frame, RelaxSta
   const float noise = rlx_noise_sigma (&frame->noise[0]);
   const Levels *levels = &frame->levels;
 
-  stats->iterations = tally->rounds;
-  stats->updates = (double) tally->updates / pixels;
+  stats->iterations = tally->effort.rounds;
+  stats->updates = (double) tally->effort.updates / pixels;
   stats->n_classes = classes->count;
   for (int id = 0; id < classes->count; id++) {
     const float variance = noise * noise * classes->grain[id] + classes->own_texture[id];
 
     stats->classes[id] = (RelaxClass){
       .mean = (classes->shade[id].plane[0] - levels->offset) / levels->gain,
-      .sigma = classes->active >> id & 1 ? sqrtf (variance) / levels->gain : 0,
+      .sigma = has_member (classes->active, id) ? sqrtf (variance) / levels->gain : 0,
       .area = (double) tally->pixels[id] / pixels,
       .color = rlx_units_to_color (levels, classes->shade[id].plane),
     };
@@ -57,7 +57,7 @@ analyse (void *state, const Request *request, RelaxStats *stats)
     .likelihood = &likelihood,
     .iterations = request->settings->iterations,
     .all_due = classes->moved,
-    .holds_past = !classes->renamed,
+    .holds_past = !request->restart,
     .wants_confidence = request->wants_certainty,
   };
   Tally tally;

@@ -7,12 +7,6 @@
 typedef uint32_t LabelSet; /* bit k for label k */
 typedef uint32_t RunSet;
 
-static inline bool
-is_contested (LabelSet live)
-{
-  return (live & (live - 1)) != 0;
-}
-
 static inline int
 count_members (uint32_t set)
 {
@@ -38,9 +32,20 @@ first_of (uint32_t set)
   return __builtin_ctz (set);
 }
 
+static inline uint32_t
+without_first (uint32_t set)
+{
+  return set & (set - 1);
+}
+
+static inline bool
+is_contested (LabelSet live)
+{
+  return without_first (live) != 0;
+}
+
 /* Runs its statement with `member` as each member of a set in turn, lowest first. */
-#define FOR_EACH(member, set)                                               \
-  for (int member = 0, member##_once = 1; member##_once; member##_once = 0) \
-    for (uint32_t member##_rest = (set);                                    \
-         member##_rest && (member = first_of (member##_rest), true);        \
-         member##_rest &= member##_rest - 1)
+#define FOR_EACH(member, set)                                        \
+  for (int member = 0, member##_rest = (int) (set);                  \
+       member##_rest && ((member) = first_of (member##_rest), true); \
+       member##_rest = (int) without_first (member##_rest))

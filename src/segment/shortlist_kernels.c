@@ -19,6 +19,7 @@ find_range (const int16_t *const *rows, int n_rows, int left, int width, Box *bo
   for (int y = 0; y < n_rows; y++) {
     UNROLLED
     for (int x = left; x < left + width; x += LANES_16) {
+      /* The next window lies to the right, in more rows than the processor follows by itself. */
       __builtin_prefetch (rows[y] + x + width, 0, 2);
       low = min_i16 (low, load_i16 (rows[y] + x));
       high = max_i16 (high, load_i16 (rows[y] + x));

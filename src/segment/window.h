@@ -1,7 +1,7 @@
 /* The part of the picture that belief propagation works on at one time, laid out for vectors.
  *
  * The frame is solved in blocks. A block's window adds a margin, whose labels are thrown away, so
- * blocks need no messages from each other and a window's messages stay in the first-level cache.
+ * blocks need no messages from each other and a window's messages stay in cache.
  *
  * Four rows of a window make a run, the unit of pruning and of convergence. Pixels are stored by
  * phase, the parities of x and y, so that each colour of the checkerboard is a dense loop.
@@ -38,6 +38,8 @@
 #define HOLD_SCORE 6
 /* What a label gains for each of the eight neighbours that has it (equation 4). */
 #define VOTE_SCORE 4
+/* A label stays in a run only if it comes this near to the best fit there. The local region and
+ * the past cannot make up much more. */
 #define PRUNING_GAP 10
 #define NO_LABEL UINT8_MAX
 
@@ -80,11 +82,18 @@ typedef struct {
 
   LabelSet live[MAX_RUNS];
 
+  /* By the age of each quad: the weight of its costs, and all ones if it has just moved. */
   _Alignas(MAX_VECTOR_BYTES) uint16_t weight[MAX_RUNS][PHASE_WIDTH];
   uint8_t moved[MAX_RUNS][RUN_BYTES];
   Field best[RUN_SLOTS]; /* the provisional labels */
   LabelFields labels[];
 } Window;
+
+static inline size_t
+window_size (int n_labels)
+{
+  return sizeof (Window) + (size_t) n_labels * sizeof (LabelFields);
+}
 
 /* A run's result, in picture order. */
 typedef uint8_t RunMap[RUN_HEIGHT][WINDOW_WIDTH];

@@ -1,0 +1,23 @@
+/* Adaptive loopy belief propagation on one window. */
+#pragma once
+
+#include "segment/belief_kernels.h"
+#include "segment/evidence_kernels.h"
+#include "segment/shortlist_kernels.h"
+
+typedef struct {
+  const ShortlistKernels *shortlist;
+  const EvidenceKernels *evidence;
+  const BeliefKernels *beliefs;
+} Solver;
+
+typedef struct {
+  int rounds;      /* the most that any run took */
+  int64_t updates; /* of a pixel's messages for one label */
+} Effort;
+
+Solver rlx_solver_for (Isa isa);
+
+/* Leaves each run either with one live label or ready to be decided, and adds to `effort`. */
+void rlx_solver_solve (const Solver *solver, Window *window, const Likelihood *likelihood,
+    int iterations, Effort *effort);

@@ -1,0 +1,12 @@
+segment_tests = {
+  'propagation': ['oracle.c'],
+  'matching': [],
+  'stills': ['studio.c'],
+  'video': ['studio.c'],
+  'colour': [],
+  'repeatability': [],
+}
+foreach name, sources : segment_tests
+  program = executable(name, name + '.c', sources, dependencies: [scene_dep, drive_dep])
+  test('segment-' + name, program, suite: 'engine', timeout: 60)
+endforeach

@@ -1,0 +1,73 @@
+/* One stream gives one result, whatever runs it. */
+#include "drive.h"
+#include "rig.h"
+
+#define FRAMES 8
+
+/* Noisy regions that rest, move and rest again, over several bands and a ragged last block. */
+static GPtrArray *
+play (const char *isa, int n_threads, bool color, bool after_reset)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+  g_autofree char *cap = g_strdup (g_getenv ("RELAX_SIMD"));
+  g_autoptr (RelaxEngine) engine = NULL;
+  GPtrArray *results = g_ptr_array_new_with_free_func ((GDestroyNotify) outputs_free);
+  RelaxSettings settings;
+
+  relax_settings_init (&settings, RELAX_KIND_SEGMENTS);
+  settings.n_threads = n_threads;
+  settings.color = color;
+  settings.classes = 7;
+  g_setenv ("RELAX_SIMD", isa, TRUE);
+  engine = drive_engine (RELAX_KIND_SEGMENTS, &settings);
+  if (cap)
+    g_setenv ("RELAX_SIMD", cap, TRUE);
+  else
+    g_unsetenv ("RELAX_SIMD");
+
+  for (int frame = after_reset ? -3 : 0; frame < FRAMES; frame++) {
+    const Quilt quilt = { 173, 203, frame < 0 ? 40 : CLAMP (3 * frame, 6, 12), 60, frame + 10 };
+    g_autoptr (Canvas) input = quilt_canvas (RELAX_FORMAT_I420, &quilt, rand);
+    g_autoptr (Outputs) outputs = outputs_new (RELAX_KIND_SEGMENTS, input, rand);
+
+    if (frame == 0)
+      relax_engine_reset (engine);
+    outputs_fill (outputs, engine, input);
+    if (frame >= 0)
+      g_ptr_array_add (results, g_steal_pointer (&outputs));
+  }
+  return results;
+}
+
+static void
+assert_repeats (Isa isa, int n_threads, bool after_reset)
+{
+  for (int color = 0; color < 2; color++) {
+    g_autoptr (GPtrArray) expected = play (rlx_isa_name (ISA_BASELINE), 1, color, false);
+    g_autoptr (GPtrArray) found = play (rlx_isa_name (isa), n_threads, color, after_reset);
+
+    for (int frame = 0; frame < FRAMES; frame++)
+      outputs_assert_equal (expected->pdata[frame], found->pdata[frame]);
+  }
+}
+
+static void
+test_instruction_set_and_threads (gconstpointer isa)
+{
+  assert_repeats (GPOINTER_TO_INT (isa), 2 + GPOINTER_TO_INT (isa), false);
+}
+
+static void
+test_reset (void)
+{
+  assert_repeats (rlx_isa_choose (), 1, true);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  rig_add_for_each_isa ("/segment/instruction-set-and-threads", test_instruction_set_and_threads);
+  g_test_add_func ("/segment/reset", test_reset);
+  return g_test_run ();
+}

@@ -1,0 +1,39 @@
+/* Films clean grey scenes through a noisy camera into a segmenter, and scores its labels. */
+#pragma once
+
+#include "scene.h"
+
+typedef struct {
+  RelaxSettings settings; /* may be changed between frames */
+  double sigma;
+  gboolean grain;
+  double gain, offset; /* the exposure */
+
+  RelaxEngine *engine;
+  GRand *rand;
+  Grey *labels;
+  RelaxStats stats;
+  int changed; /* pixels, since the frame before */
+  /* The id that each clean grey had when it was first scored, or -1. */
+  int id_of[256];
+} Studio;
+
+Studio *studio_new (int classes, double sigma);
+void studio_free (Studio *studio);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Studio, studio_free)
+
+void studio_film (Studio *studio, const Grey *clean, int frames);
+
+/* Segments a picture as it is. */
+void studio_show (Studio *studio, const Grey *picture);
+
+/* The percentage of pixels in `rect` that lack their grey's id. No two greys may share one. */
+double studio_error_in (Studio *studio, const Grey *clean, Rect rect);
+double studio_error (Studio *studio, const Grey *clean);
+
+int studio_count_classes (const Studio *studio);
+
+/* A grid of `count` greys, `spacing` apart around 128 and of about equal area, under a few discs.
+ */
+Grey *studio_patchwork (int count, int spacing, guint32 seed, int shift);
