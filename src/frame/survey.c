@@ -15,6 +15,7 @@
 #define STRUCTURE_SIGMAS 2.6f /* of a cell; noise gives such detail to one patch in a hundred */
 #define LEAST_STRUCTURED 8
 #define MOVING_SHARE 0.6f
+#define STILL_MOVING_SHARE 0.35f /* a camera that was moving is likely to go on */
 #define MOVING_SIGMAS 2.0f
 /* At a cut, patches change on average by this share of the contrast. */
 #define CUT_CHANGE 0.4f
@@ -87,6 +88,7 @@ detect_camera_motion (const Survey *survey)
       (int) ((1 - STRUCTURED_SHARE) * (float) patches->count));
   const int structured = max_int (
       strongest, (int) (STRUCTURE_SIGMAS * survey->findings.noise[0].white[2] / CELL_SIZE));
+  const float share = survey->findings.camera_moves ? STILL_MOVING_SHARE : MOVING_SHARE;
   int n_structured = 0, n_moving = 0;
 
   for (int i = 0; i < patches->count; i++) {
@@ -95,7 +97,7 @@ detect_camera_motion (const Survey *survey)
     n_structured += counts;
     n_moving += counts & (abs (patches->mean[i] - survey->memory[0].lagging_mean[i]) > limit);
   }
-  return (float) n_moving > MOVING_SHARE * (float) max_int (n_structured, LEAST_STRUCTURED);
+  return (float) n_moving > share * (float) max_int (n_structured, LEAST_STRUCTURED);
 }
 
 static void
