@@ -18,6 +18,10 @@
 /* While exposure changes, parts of the running mean lag by different amounts and look like new
  * classes. None is born until it has been steady for this many frames. */
 #define UNSETTLED_FRAMES 4
+/* The picture has faded below this share of its highest contrast, which is remembered for a few
+ * hundred frames. */
+#define FADED_CONTRAST 0.7f
+#define CONTRAST_MEMORY 0.998f
 /* A change of classes that is not urgent must look worthwhile for this many frames in a row. */
 #define PATIENCE_FRAMES 10
 /* Tiles at rest keep their labels until a mean has moved this share of the way to the next. */
@@ -39,6 +43,7 @@ struct Learner {
   Point painted[RELAX_MAX_CLASSES]; /* the means when every tile was last labelled */
   Rect picture;
   Levels levels;
+  float peak_contrast;  /* in the input's own sample values */
   int frames_deferred;  /* in a row */
   int frames_unsettled; /* that are left of those after a change of exposure */
 
@@ -107,19 +112,24 @@ take_samples (Learner *learner, const Request *request)
   const Frame *frame = request->frame;
   const Levels *from = &learner->levels, *to = &frame->levels;
   const bool reframed = memcmp (&learner->picture, &frame->picture, sizeof (Rect)) != 0;
+  const float contrast = frame->contrast[0] / to->gain;
   Exposure exposure;
 
   rlx_samples_take (&learner->samples, frame, request->restart || reframed);
   exposure = rlx_exposure_measure (&learner->meter, &learner->samples);
-  if (!request->restart && (from->gain != to->gain || from->offset != to->offset))
+  learner->frames_unsettled = exposure.gain != 1 || exposure.offset != 0
+                                  ? UNSETTLED_FRAMES
+                                  : max_int (learner->frames_unsettled - 1, 0);
+  learner->peak_contrast = fmaxf (learner->peak_contrast * CONTRAST_MEMORY, contrast);
+  if (request->restart) {
+    learner->frames_unsettled = 0;
+    learner->peak_contrast = contrast;
+  } else if (from->gain != to->gain || from->offset != to->offset) {
+    learner->frames_unsettled = 0;
     exposure =
         (Exposure){ to->gain / from->gain, to->offset - from->offset * to->gain / from->gain };
-  if (request->restart)
-    learner->frames_unsettled = 0;
-  else if (exposure.gain != 1 || exposure.offset != 0)
-    learner->frames_unsettled = UNSETTLED_FRAMES;
-  else if (learner->frames_unsettled > 0)
-    learner->frames_unsettled--;
+  }
+  learner->identities.faded = contrast < FADED_CONTRAST * learner->peak_contrast;
   rlx_identities_expose (&learner->identities, exposure);
   learner->levels = frame->levels;
   learner->picture = frame->picture;

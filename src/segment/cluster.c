@@ -29,6 +29,8 @@
 #define THOROUGH_SWAP 0.98f
 #define RUNNING_SWAP 0.7f
 #define URGENT_CHANGE 0.3f
+/* Likewise a class goes at once only if it has less than this share of what it needs. */
+#define URGENT_STANDING 0.2f
 
 /* Places tried for each birth. The costliest sixth of the picture is sure of a try. */
 #define BIRTH_CANDIDATES 6
@@ -47,7 +49,7 @@ unexplained (const Histogram *histogram, int bin, float distance)
 static inline float
 bin_cost (const Histogram *histogram, int bin, float distance)
 {
-  return histogram->weight[bin] *
+  return histogram->count[bin] *
          min_float (unexplained (histogram, bin, distance), histogram->cap[bin]);
 }
 
@@ -142,19 +144,18 @@ measure_standing (const Clustering *clustering, const Centres *centres, float ne
                       own_count[i] / (SMALLEST_SHARE * (float) histogram->n_samples)) /
                   need;
     for (int j = 0; j < centres->count; j++) {
-      if (j != i && weight[j] >= weight[i] &&
-          squared_distance (&centres->centre[i], &centres->centre[j]) < gap * gap)
-        standing[i] = 0;
+      if (j != i && weight[j] >= weight[i])
+        standing[i] = min_float (
+            standing[i], squared_distance (&centres->centre[i], &centres->centre[j]) / (gap * gap));
     }
   }
 }
 
-/* Removes the centres that do not stand, weakest first. Returns whether there were any. */
-static bool
-cull (const Clustering *clustering, Centres *centres)
+/* Removes the centres that stand below `least`, weakest first. Returns the standing of the weakest
+ * that is left. */
+static float
+cull (const Clustering *clustering, Centres *centres, float least)
 {
-  const int before = centres->count;
-
   while (centres->count > 1) {
     float standing[RELAX_MAX_CLASSES + 1];
     int weakest = 0;
@@ -162,12 +163,12 @@ cull (const Clustering *clustering, Centres *centres)
     measure_standing (clustering, centres, SURVIVAL_NEED, standing);
     for (int i = 1; i < centres->count; i++)
       weakest = standing[i] < standing[weakest] ? i : weakest;
-    if (standing[weakest] >= 1)
-      break;
+    if (standing[weakest] >= least)
+      return standing[weakest];
     remove_centre (centres, weakest);
     settle (clustering, centres, QUICK_ROUNDS);
   }
-  return centres->count < before;
+  return 1;
 }
 
 static float
@@ -249,7 +250,7 @@ improve (const Clustering *clustering, Centres *centres, float swap_share)
     remove_centre (centres, least_missed (clustering, centres));
     settle (clustering, centres, QUICK_ROUNDS);
   }
-  cull (clustering, centres);
+  cull (clustering, centres, URGENT_STANDING);
   share = total_cost (clustering) / cost;
   return centres->count > before || share < swap_share ? share : 1;
 }
@@ -257,21 +258,26 @@ improve (const Clustering *clustering, Centres *centres, float swap_share)
 Fit
 rlx_cluster_fit (const Clustering *clustering, Centres *centres, Search mode)
 {
-  Fit fit = { .changed = centres->count == 0 };
+  const int before = centres->count;
+  Fit fit;
 
   if (centres->count == 0)
     *centres = (Centres){ .count = 1, .centre = { bin_point (clustering->histogram, 0) } };
   settle (clustering, centres, mode == SEARCH_THOROUGH ? FULL_ROUNDS : QUICK_ROUNDS);
-  fit.changed |= cull (clustering, centres);
+  fit.deferred = cull (clustering, centres, mode == SEARCH_URGENT ? URGENT_STANDING : 1) < 1;
+  fit.changed = centres->count != before;
   /* Enough to bear every class and swap each once. */
   for (int attempt = 0; attempt < 2 * clustering->most; attempt++) {
     Centres trial = *centres;
     const float share =
         improve (clustering, &trial, mode == SEARCH_THOROUGH ? THOROUGH_SWAP : RUNNING_SWAP);
 
-    fit.deferred = share < 1 && share > URGENT_CHANGE && mode == SEARCH_URGENT;
-    if (share >= 1 || fit.deferred)
+    if (share >= 1)
       break;
+    if (share > URGENT_CHANGE && mode == SEARCH_URGENT) {
+      fit.deferred = true;
+      break;
+    }
     /* The picture is being repainted anyway. */
     mode = mode == SEARCH_URGENT ? SEARCH_WORTHWHILE : mode;
     *centres = trial;
@@ -279,7 +285,8 @@ rlx_cluster_fit (const Clustering *clustering, Centres *centres, Search mode)
   }
   if (fit.changed) {
     settle (clustering, centres, FULL_ROUNDS);
-    cull (clustering, centres);
+    cull (clustering, centres, 1);
+    fit.deferred = false;
   }
   return fit;
 }

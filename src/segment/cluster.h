@@ -23,7 +23,7 @@ typedef struct {
   float least_gap;        /* between two centres */
 } Clustering;
 
-/* Which births and swaps to make. */
+/* Which births, deaths and swaps to make. */
 typedef enum {
   SEARCH_URGENT,
   SEARCH_WORTHWHILE,

@@ -115,10 +115,10 @@ choose_ids (Identities *identities, const Centres *centres, float least_gap, int
 
     rank_ids (identities, identities->mean, identities->active, centres, costs);
     all_stay = pin_stayers (identities, centres, least_gap, costs);
-    /* Any one of these happens to a healthy picture; two together mean that it is washing out. */
-    if ((centres->count < count_members (identities->active)) + !all_stay +
-            is_crowded (identities, least_gap) >=
-        2) {
+    /* Any one of these happens to a dim picture too; two together mean that it is washing out. */
+    if (identities->faded && (centres->count < count_members (identities->active)) + !all_stay +
+                                     is_crowded (identities, least_gap) >=
+                                 2) {
       identities->washed_out = identities->active;
       identities->frames_waited = 0;
       for (int id = 0; id < identities->count; id++)

@@ -19,6 +19,7 @@ typedef struct {
   LabelSet washed_out; /* the ids that were active then; empty at other times */
   Point kept[RELAX_MAX_CLASSES];
   int frames_waited;
+  bool faded; /* set by the owner: the picture has lost much of its contrast */
 } Identities;
 
 void rlx_identities_expose (Identities *identities, Exposure exposure);
