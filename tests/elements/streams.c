@@ -235,35 +235,48 @@ count_threads (void)
   return count;
 }
 
+typedef struct {
+  Rig *rig;
+  GstBuffer *frames[HISTORY];
+  GThread *thread;
+} Stream;
+
 static gpointer
-play_in_thread (gpointer rig)
+play_stream (gpointer data)
 {
-  return rig_play (rig, 0, 3);
+  Stream *stream = data;
+
+  for (int index = 0; index < HISTORY - 1; index++)
+    gst_buffer_unref (rig_push (stream->rig, stream->frames[index]));
+  return rig_process (stream->rig, stream->frames[HISTORY - 1]);
 }
 
 GST_START_TEST (sixteen_streams_match_their_solo_runs_on_shared_threads)
 {
-  Rig *rigs[N_PIPELINES];
-  GThread *threads[N_PIPELINES];
+  Stream streams[N_PIPELINES];
   GBytes *together[N_PIPELINES];
 
+  /* Frames are made beforehand, so that the threads spend their time in the elements. */
   for (int i = 0; i < N_PIPELINES; i++) {
     /* Large enough to be split between threads. */
     GstVideoInfo info = video_info (GST_VIDEO_FORMAT_I420, 640 + 2 * i, 480);
-    rigs[i] = rig_new (modes[i % N_MODES].launch, &info);
+
+    streams[i].rig = rig_new (modes[i % N_MODES].launch, &info);
+    for (int index = 0; index < HISTORY; index++)
+      streams[i].frames[index] = noisy_frame (&info, index);
   }
   for (int i = 0; i < N_PIPELINES; i++)
-    threads[i] = g_thread_new ("stream", play_in_thread, rigs[i]);
+    streams[i].thread = g_thread_new ("stream", play_stream, &streams[i]);
   for (int i = 0; i < N_PIPELINES; i++)
-    together[i] = g_thread_join (threads[i]);
+    together[i] = g_thread_join (streams[i].thread);
 
   for (int i = 0; i < N_PIPELINES; i++) {
-    g_autoptr (GBytes) solo = play_fresh (rigs[i]->launch, &rigs[i]->info, 0, 3);
-    fail_unless (g_bytes_equal (together[i], solo), "%s", rigs[i]->launch);
+    g_autoptr (Rig) rig = streams[i].rig;
+    g_autoptr (GBytes) solo = play_fresh (rig->launch, &rig->info, 0, HISTORY);
+
+    fail_unless (g_bytes_equal (together[i], solo), "%s", rig->launch);
     g_bytes_unref (together[i]);
   }
-  for (int i = 0; i < N_PIPELINES; i++)
-    rig_free (rigs[i]);
 }
 GST_END_TEST
 
