@@ -76,21 +76,21 @@ rlx_salience_judge (const Salience *salience, const Frame *frame, const Tuning *
 {
   const SalienceKernels *kernels = ISA_KERNELS (rlx_salience_kernels, frame->isa);
   const int16_t *due = plane_row (&frame->due, tile_y);
+  const int n_rows = min_int (TILE_CELLS_Y, frame->age.height - tile_y * TILE_CELLS_Y);
   int16_t *hopeful = salience->hopeful.data;
+  SalienceRows rows[TILE_CELLS_Y];
 
+  for (int row = 0, y = tile_y * TILE_CELLS_Y; row < n_rows; row++, y++) {
+    rows[row].age = plane_row (&frame->age, y);
+    rows[row].border = plane_row (&salience->border, is_at_border (y, frame->height));
+    rows_around (&salience->coarse, frame, y, 1, rows[row].coarse);
+    rows_around (&salience->smooth_texture, frame, y, QUIET_REACH, rows[row].smooth_texture);
+  }
   memset (hopeful, 0, (size_t) frame->due.width * TILE_CELLS_X * sizeof *hopeful);
-  for (int row = 0, y = tile_y * TILE_CELLS_Y; row < TILE_CELLS_Y && y < frame->age.height;
-       row++, y++) {
-    SalienceRows rows = { .age = plane_row (&frame->age, y),
-      .border = plane_row (&salience->border, is_at_border (y, frame->height)) };
-
-    rows_around (&salience->coarse, frame, y, 1, rows.coarse);
-    rows_around (&salience->smooth_texture, frame, y, QUIET_REACH, rows.smooth_texture);
-    for (Span span = { 0 }; rlx_next_span (&frame->due, tile_y, &span);) {
-      rows.first = span.first / CELL_SIZE;
-      rows.end = span.end / CELL_SIZE;
-      kernels->gains (tuning, &rows, plane_row (&salience->gains, row), hopeful);
-    }
+  for (Span span = { 0 }; rlx_next_span (&frame->due, tile_y, &span);) {
+    for (int row = 0; row < n_rows; row++)
+      kernels->gains (tuning, &rows[row], span.first / CELL_SIZE, span.end / CELL_SIZE,
+          plane_row (&salience->gains, row), hopeful);
   }
   for (int tile = 0; tile < frame->due.width; tile++, hopeful += TILE_CELLS_X) {
     uint64_t words[TILE_CELLS_X * sizeof *hopeful / sizeof (uint64_t)];

@@ -112,11 +112,12 @@ gain_for (const Tuning *tuning, VecF32 coarse, VecF32 quiet, VecF32 age, VecF32 
 }
 
 static void
-gains (const Tuning *shared, const SalienceRows *rows, int16_t *gain_row, int16_t *hopeful)
+gains (const Tuning *shared, const SalienceRows *rows, int first, int end, int16_t *gain_row,
+    int16_t *hopeful)
 {
   const Tuning tuning = *shared; /* a copy that the stores cannot alias */
 
-  for (int i = rows->first; i < rows->end; i += LANES_16) {
+  for (int i = first; i < end; i += LANES_16) {
     /* Smoothed, or a thin line would come and go as it crosses the grid of cells. */
     const VecI16 coarse = mean_around (rows->coarse, i);
     const VecI16 quiet = quietest (rows->smooth_texture, i);

@@ -7,7 +7,6 @@
 #define QUIET_REACH 2
 
 typedef struct {
-  int first, end; /* cells */
   const int16_t *coarse[3];
   const int16_t *smooth_texture[2 * QUIET_REACH + 1];
   const int16_t *age;
@@ -25,7 +24,8 @@ typedef struct {
 
   /* Each cell's gain, as in Tuning.
    * Makes `hopeful` nonzero for each cell that could hold an edge. */
-  void (*gains) (const Tuning *tuning, const SalienceRows *rows, int16_t *gains, int16_t *hopeful);
+  void (*gains) (const Tuning *tuning, const SalienceRows *rows, int first, int end, int16_t *gains,
+      int16_t *hopeful);
 } SalienceKernels;
 
 ISA_DECLARE_KERNELS (SalienceKernels, rlx_salience_kernels);

@@ -16,6 +16,8 @@
 #define SAMPLE_FLOOR 0.5f
 #define CELL_FLOOR 0.12f
 #define BLOCK_FLOOR 0.06f
+/* Chroma varies far less than intensity but is coded no more finely, so it borrows this share. */
+#define CHROMA_CONTRAST 0.85f
 
 /* A row of cells is blended once the gate has seen this many rows beyond it. */
 #define GATE_REACH 2
@@ -212,7 +214,7 @@ blend_cells (const Averager *averager, const Scratch *scratch, int cell_y)
 static unsigned
 frames_between_looks (int age)
 {
-  return age <= 2 ? 1 : age <= 6 ? 2 : age < MEAN_FRAMES ? 4 : MEAN_FRAMES;
+  return age <= 2 ? 1 : age <= 4 ? 2 : age <= 8 ? 4 : MEAN_FRAMES;
 }
 
 static void
@@ -271,13 +273,13 @@ set_limits (Averager *averager, int plane, const Findings *findings)
   const float side = (float) cell_side (plane);
   const float scale = sqrtf (findings->changing_share[plane]) *
                       (findings->camera_moves ? MOVING_CAMERA_DISCOUNT : 1);
-  /* Chroma varies far less than intensity does, but is no cleaner. */
-  const float contrast = fmaxf (frame->contrast[plane], frame->contrast[0] / 2);
+
+  const float contrast = fmaxf (frame->contrast[plane], CHROMA_CONTRAST * frame->contrast[0]);
   const float cell_noise = rlx_noise_of_mean (noise, side);
   const float sum_noise = 9 * rlx_noise_of_mean (noise, 3 * side);
 
-  averager->sample_limit[plane] = gate_limit (
-      SAMPLE_SIGMAS * scale * rlx_noise_sigma (noise), SAMPLE_FLOOR * contrast, UNITS_MAX);
+  averager->sample_limit[plane] =
+      gate_limit (SAMPLE_SIGMAS * rlx_noise_sigma (noise), SAMPLE_FLOOR * contrast, UNITS_MAX);
   averager->cell_limits[plane][0] =
       gate_limit (CELL_SIGMAS * scale * cell_noise, CELL_FLOOR * contrast, UNITS_MAX);
   averager->cell_limits[plane][1] = gate_limit (
