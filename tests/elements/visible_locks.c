@@ -16,19 +16,19 @@
   })
 
 #define SHOW_LOCK(Type, prefix)                              \
-  void prefix##_lock (Type *mutex)                           \
+  void prefix##_lock (__typeof__ (Type) *mutex)              \
   {                                                          \
     REAL (prefix##_lock) (mutex);                            \
     __tsan_acquire (mutex);                                  \
   }                                                          \
-  gboolean prefix##_trylock (Type *mutex)                    \
+  gboolean prefix##_trylock (__typeof__ (Type) *mutex)       \
   {                                                          \
     const gboolean locked = REAL (prefix##_trylock) (mutex); \
     if (locked)                                              \
       __tsan_acquire (mutex);                                \
     return locked;                                           \
   }                                                          \
-  void prefix##_unlock (Type *mutex)                         \
+  void prefix##_unlock (__typeof__ (Type) *mutex)            \
   {                                                          \
     __tsan_release (mutex);                                  \
     REAL (prefix##_unlock) (mutex);                          \
@@ -54,4 +54,17 @@ g_cond_wait_until (GCond *cond, GMutex *mutex, gint64 end_time)
 
   __tsan_acquire (mutex);
   return signalled;
+}
+
+/* In the sanitizer's runtime, but in none of its headers. */
+void AnnotateIgnoreWritesBegin (const char *file, int line);
+void AnnotateIgnoreWritesEnd (const char *file, int line);
+
+/* GStreamer frees a message or a buffer with this, after an atomic count that is as invisible. */
+void
+g_slice_free1 (gsize block_size, gpointer mem_block)
+{
+  AnnotateIgnoreWritesBegin (__FILE__, __LINE__);
+  REAL (g_slice_free1) (block_size, mem_block);
+  AnnotateIgnoreWritesEnd (__FILE__, __LINE__);
 }

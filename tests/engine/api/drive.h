@@ -40,5 +40,5 @@ void outputs_fill (Outputs *outputs, RelaxEngine *engine, const Canvas *input);
 void outputs_assert_equal (const Outputs *a, const Outputs *b);
 
 int quilt_region (const Quilt *quilt, int x, int y);
-void quilt_shade (int x, int y, gconstpointer quilt, double rgb[3]);
+void quilt_shade (int x, int y, gconstpointer data, double rgb[3]); /* a Quilt */
 Canvas *quilt_canvas (RelaxFormat format, const Quilt *quilt, GRand *rand);

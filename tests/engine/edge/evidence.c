@@ -113,7 +113,7 @@ threshold (const Plane *cells, const Tuning *tuning, int x, int y)
   }
   salient = tuning->salience * (fmax (quiet - tuning->texture_noise, 0) + tuning->least_texture);
   salient = fmin (salient / coarse, tuning->most_salient) + tuning->joint_noise / coarse;
-  return fmax (fmax (salient, 0.35 * coarse), fmax (tuning->noise_limit, tuning->least_gradient));
+  return fmax (fmax (salient, 0.35 * coarse), fmaxf (tuning->noise_limit, tuning->least_gradient));
 }
 
 static int
