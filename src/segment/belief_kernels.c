@@ -4,6 +4,10 @@
 #include "simd/bytes.h"
 #include "simd/lanes.h"
 
+/* The second colour follows this many runs behind the first, whose messages are by then written
+ * but still in the first-level cache. */
+#define COLOUR_LAG 2
+
 /* Votes stand in for messages at this many times their score, which gives them about the same sum.
  * A pixel whose neighbours all agree then has full confidence, as it does in a pruned run. */
 #define VOTES_FOR_MESSAGES 3
@@ -85,33 +89,33 @@ send_run (Window *window, int run, int n_ids, int colour, bool listens, Outcome 
 }
 
 VECTOR_INLINE void
-sweep (Window *window, RunSet runs, int colour, bool listens, Outcome *outcomes)
+update_run (Window *window, int run, int colour, bool listens, Outcome *outcome)
 {
-  FOR_EACH (run, runs) {
-    const int n_ids = count_bits (window->live[run]);
-
-    outcomes[run].labels = n_ids;
-    /* Most runs have few labels, and a constant count keeps them in registers. */
-    if (n_ids == 2)
-      send_run (window, run, 2, colour, listens, &outcomes[run]);
-    else if (n_ids == 3)
-      send_run (window, run, 3, colour, listens, &outcomes[run]);
-    else if (n_ids == 4)
-      send_run (window, run, 4, colour, listens, &outcomes[run]);
-    else
-      send_run (window, run, n_ids, colour, listens, &outcomes[run]);
-  }
+  /* Most runs have few labels, and a constant count keeps them in registers. */
+  if (outcome->labels == 2)
+    send_run (window, run, 2, colour, listens, outcome);
+  else if (outcome->labels == 3)
+    send_run (window, run, 3, colour, listens, outcome);
+  else if (outcome->labels == 4)
+    send_run (window, run, 4, colour, listens, outcome);
+  else
+    send_run (window, run, outcome->labels, colour, listens, outcome);
 }
 
 static void
 propagate (Window *window, RunSet runs, bool first_round, Outcome *outcomes)
 {
-  memset (outcomes, 0, MAX_RUNS * sizeof *outcomes);
-  if (first_round)
-    sweep (window, runs, 0, false, outcomes);
-  else
-    sweep (window, runs, 0, true, outcomes);
-  sweep (window, runs, 1, true, outcomes);
+  FOR_EACH (run, runs | runs << COLOUR_LAG) {
+    if (has_member (runs, run)) {
+      outcomes[run] = (Outcome){ .labels = count_bits (window->live[run]) };
+      if (first_round)
+        update_run (window, run, 0, false, &outcomes[run]);
+      else
+        update_run (window, run, 0, true, &outcomes[run]);
+    }
+    if (has_member (runs << COLOUR_LAG, run))
+      update_run (window, run - COLOUR_LAG, 1, true, &outcomes[run - COLOUR_LAG]);
+  }
 }
 
 static void

@@ -5,7 +5,7 @@
 #include "simd/lanes.h"
 
 /* Runs that share a shortlist. Fewer make it tighter, more make it cheaper. */
-#define SHORTLIST_RUNS 3
+#define SHORTLIST_RUNS 6
 
 typedef struct {
   float end[2][MAX_PLANES]; /* the lowest and highest value in each plane */

@@ -69,7 +69,6 @@ typedef struct {
 typedef struct {
   Field fit[RUN_SLOTS]; /* of each pixel alone */
   Node nodes[RUN_SLOTS];
-  uint8_t stagger[RUN_BYTES * 13]; /* puts the labels of a run in different cache sets */
 } LabelFields;
 
 typedef struct {
