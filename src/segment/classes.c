@@ -66,10 +66,10 @@ rlx_learner_new (Arena *arena, int n_classes)
 static Point
 point_from_shade (const Shade *shade, int n_planes)
 {
-  Point point = { { 0 } };
+  Point point;
 
-  for (int plane = 0; plane < n_planes; plane++)
-    point.plane[plane] = shade->plane[plane] * plane_gain (plane);
+  for (int plane = 0; plane < MAX_PLANES; plane++)
+    point.plane[plane] = plane < n_planes ? shade->plane[plane] * plane_gain (plane) : 0;
   return point;
 }
 
@@ -217,6 +217,7 @@ lend_id_to_bars (
 {
   const Rect *picture = &frame->picture;
   const int x = picture->x > 0 ? 0 : frame->width - 1, y = picture->y > 0 ? 0 : frame->height - 1;
+  const int16_t *cell = plane_row (&frame->cells[0], y / CELL_SIZE) + x / CELL_SIZE;
   const LabelSet spare = all_below (identities->count) & ~identities->active;
   const float reach = fmaxf (BARS_GAPS * BARS_GAPS * least_gap * least_gap, classes->texture);
   Point bars;
@@ -224,7 +225,7 @@ lend_id_to_bars (
 
   if (!spare || (picture->width == frame->width && picture->height == frame->height))
     return;
-  bars = grey_point (plane_row (&frame->cells[0], y / CELL_SIZE)[x / CELL_SIZE], frame->n_planes);
+  bars = grey_point (*cell, frame->n_planes);
   FOR_EACH (other, identities->active) {
     if (squared_distance (&bars, &identities->mean[other]) < reach)
       return;

@@ -18,12 +18,20 @@
 /* More than any sum of squared distances, so that a preference outranks them all. */
 #define RANK_COST 1e12
 
+/* Nothing corrects a dormant mean, so errors could carry it off without a bound. */
+static void
+expose (Point *point, Exposure exposure)
+{
+  point->plane[0] =
+      clamp_float (exposure.offset + exposure.gain * point->plane[0], -UNITS_MAX, 2 * UNITS_MAX);
+}
+
 void
 rlx_identities_expose (Identities *identities, Exposure exposure)
 {
   FOR_EACH (id, identities->used) {
-    identities->mean[id].plane[0] = exposure.offset + exposure.gain * identities->mean[id].plane[0];
-    identities->home[id].plane[0] = exposure.offset + exposure.gain * identities->home[id].plane[0];
+    expose (&identities->mean[id], exposure);
+    expose (&identities->home[id], exposure);
   }
 }
 

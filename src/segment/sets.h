@@ -46,6 +46,6 @@ is_contested (LabelSet live)
 
 /* Runs its statement with `member` as each member of a set in turn, lowest first. */
 #define FOR_EACH(member, set)                                        \
-  for (int member = 0, member##_rest = (int) (set);                  \
+  for (int (member) = 0, member##_rest = (int) (set);                \
        member##_rest && ((member) = first_of (member##_rest), true); \
        member##_rest = (int) without_first (member##_rest))

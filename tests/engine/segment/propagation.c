@@ -10,9 +10,9 @@
 #define INNER_PIXELS (BLOCK_WIDTH * BLOCK_HEIGHT)
 #define SCENES 6
 
-#define FOR_INNER_PIXELS(x, y)                             \
-  for (int y = MARGIN; (y) < MARGIN + BLOCK_HEIGHT; (y)++) \
-    for (int x = MARGIN; (x) < MARGIN + BLOCK_WIDTH; (x)++)
+#define FOR_INNER_PIXELS(x, y)                               \
+  for (int (y) = MARGIN; (y) < MARGIN + BLOCK_HEIGHT; (y)++) \
+    for (int (x) = MARGIN; (x) < MARGIN + BLOCK_WIDTH; (x)++)
 
 static float
 units_of (double level)
@@ -289,7 +289,7 @@ solve_adaptively (int n_labels, int spacing, double sigma, int rounds, int *roun
   }
   g_assert_cmpint (differences, <, SCENES * INNER_PIXELS / 200);
   *rounds_taken = effort.rounds;
-  return (double) effort.updates / (SCENES * ORACLE_WIDTH * ORACLE_HEIGHT);
+  return (double) effort.updates / SCENES / sizeof (Labels);
 }
 
 static void
