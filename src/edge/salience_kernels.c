@@ -57,16 +57,13 @@ describe (const Tuning *tuning, const int16_t *cells[][3], int n_planes, int n_c
     int16_t *coarse_row, int16_t *texture_row)
 {
   for (int i = 0; i < n_cells; i += LANES_16) {
-    VecI16 coarse = coarse_at (cells[0], i), texture = texture_at (cells[0], i);
+    VecI16 coarse = coarse_at (cells[0], i);
 
-    if (n_planes > 1) {
+    if (n_planes > 1)
       coarse = length_i16 (coarse,
           weigh_chroma (coarse_at (cells[1], i), coarse_at (cells[2], i), tuning->chroma_coarse));
-      texture = length_i16 (texture, weigh_chroma (texture_at (cells[1], i),
-                                         texture_at (cells[2], i), tuning->chroma_texture));
-    }
     store_i16 (coarse_row + i, coarse);
-    store_i16 (texture_row + i, texture);
+    store_i16 (texture_row + i, texture_at (cells[0], i));
   }
 }
 

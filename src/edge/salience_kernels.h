@@ -14,8 +14,8 @@ typedef struct {
 } SalienceRows;
 
 typedef struct {
-  /* From three rows of each plane's cells: the size of the gradient, and the texture, which is the
-   * mean size of a cell's differences from the four beside it. */
+  /* From three rows of each plane's cells: the size of the gradient, and the texture of
+   * intensity, which is the mean size of a cell's differences from the four beside it. */
   void (*describe) (const Tuning *tuning, const int16_t *cells[][3], int n_planes, int n_cells,
       int16_t *coarse, int16_t *texture);
 

@@ -52,9 +52,8 @@
 #define CHROMA_WEIGHT 1.4f
 #define LEAST_CHROMA 0.05f
 #define CHROMA_AS_CONTRAST 1.5f
-/* Times that weight. Chroma has little texture, and people follow it most at the coarse scale. */
+/* Times that weight. People follow colour most at the coarse scale. */
 #define CHROMA_COARSE 1.4f
-#define CHROMA_TEXTURE 0.3f
 #define CHROMA_SALIENCE 0.9f /* colour steepens most edges, so more is asked of them */
 /* In sigmas of chroma's own noise: what is taken off, and what the rest then counts as. */
 #define CHROMA_SIGMAS 1.5f
@@ -130,8 +129,6 @@ add_chroma (Tuning *tuning, Scales *scales, const Frame *frame, float chroma)
   tuning->chroma_gradient = chroma_weight (CHROMA_SIGMAS * fine, fine_weight);
   tuning->chroma_coarse =
       chroma_weight (CHROMA_SIGMAS * COARSE_NOISE * cell, CHROMA_COARSE * weight);
-  tuning->chroma_texture =
-      chroma_weight (CHROMA_SIGMAS * MEAN_DIFFERENCE * cell, CHROMA_TEXTURE * weight);
   scales->fine_noise = fmaxf (scales->fine_noise, CHROMA_RESIDUE * fine_weight * fine);
   scales->coarse_noise =
       fmaxf (scales->coarse_noise, CHROMA_RESIDUE * CHROMA_COARSE * weight * COARSE_NOISE * cell);

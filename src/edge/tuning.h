@@ -21,7 +21,7 @@ typedef struct {
 /* Gradients are differences across two pixels, in working units. */
 typedef struct {
   Blur blur, chroma_blur;
-  ChromaWeight chroma_gradient, chroma_coarse, chroma_texture;
+  ChromaWeight chroma_gradient, chroma_coarse;
 
   /* A cell's threshold on the gradient is the largest of least_gradient, noise_limit * left, and
    *   (salience * (texture + least_texture) + joint_noise * left^2) / coarse gradient,

@@ -39,7 +39,7 @@ struct Averager {
 
   const Source *source;
   bool repeat, all_due;
-  int16_t sample_limit[MAX_PLANES], cell_limits[MAX_PLANES][2];
+  int16_t sample_limit, cell_limits[MAX_PLANES][2];
 };
 
 static int
@@ -180,6 +180,7 @@ blend_cells (const Averager *averager, const Scratch *scratch, int cell_y)
   BlendRow blend = {
     .n_cells = frame->age.width,
     .n_planes = frame->n_planes,
+    .sample_limit = averager->sample_limit,
     .repeat = averager->repeat,
     .age = plane_row (&frame->age, cell_y),
     .youngest = scratch->youngest.data,
@@ -194,7 +195,7 @@ blend_cells (const Averager *averager, const Scratch *scratch, int cell_y)
     part->cells_now = plane_row_wrapped (&scratch->cells[plane], cell_y);
     part->cells_before = plane_row (&averager->cells_before[plane], cell_y);
     part->cells_after = plane_row (&frame->cells[plane], cell_y);
-    part->sample_limit = averager->sample_limit[plane];
+
     for (int row = 0, y = cell_y * cell_side (plane); row < cell_side (plane); row++, y++) {
       part->now[row] =
           y < mean->height ? plane_row_wrapped (&scratch->samples[plane], y) : scratch->spill.data;
@@ -278,8 +279,6 @@ set_limits (Averager *averager, int plane, const Findings *findings)
   const float cell_noise = rlx_noise_of_mean (noise, side);
   const float sum_noise = 9 * rlx_noise_of_mean (noise, 3 * side);
 
-  averager->sample_limit[plane] =
-      gate_limit (SAMPLE_SIGMAS * rlx_noise_sigma (noise), SAMPLE_FLOOR * contrast, UNITS_MAX);
   averager->cell_limits[plane][0] =
       gate_limit (CELL_SIGMAS * scale * cell_noise, CELL_FLOOR * contrast, UNITS_MAX);
   averager->cell_limits[plane][1] = gate_limit (
@@ -299,6 +298,8 @@ rlx_averager_run (Averager *averager, const Source *source, const Findings *find
     rlx_team_run (&frame->team, frame->team.size, start_task, averager);
     return;
   }
+  averager->sample_limit = gate_limit (SAMPLE_SIGMAS * rlx_noise_sigma (&frame->noise[0]),
+      SAMPLE_FLOOR * frame->contrast[0], UNITS_MAX);
   for (int plane = 0; plane < frame->n_planes; plane++) {
     const Plane spare = averager->cells_before[plane];
 

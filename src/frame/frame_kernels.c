@@ -132,23 +132,20 @@ gate (const int16_t *const change[3], int n_cells, const int16_t limits[2], int1
 
 /* A thin line can move within a cell and leave its mean as it was. */
 VECTOR_INLINE VecI16
-has_stray_sample (const BlendPlane *plane, int side, int cell)
+has_stray_sample (const BlendPlane *luma, int cell, int16_t limit)
 {
-  VecI16 peaks[4] = { 0 };
+  VecI16 peaks[CELL_SIZE] = { 0 };
 
 #pragma GCC unroll 4
-  for (int part = 0; part < side; part++) {
-    const int x = side * cell + part * LANES_16;
+  for (int part = 0; part < CELL_SIZE; part++) {
+    const int x = CELL_SIZE * cell + part * LANES_16;
 
 #pragma GCC unroll 4
-    for (int row = 0; row < side; row++)
+    for (int row = 0; row < CELL_SIZE; row++)
       peaks[part] = max_i16 (
-          peaks[part], abs_i16 (load_i16 (plane->now[row] + x) - load_i16 (plane->mean[row] + x)));
+          peaks[part], abs_i16 (load_i16 (luma->now[row] + x) - load_i16 (luma->mean[row] + x)));
   }
-  peaks[0] = pair_peaks (peaks[0], peaks[1]);
-  if (side == 4)
-    peaks[0] = pair_peaks (peaks[0], pair_peaks (peaks[2], peaks[3]));
-  return peaks[0] > plane->sample_limit;
+  return pair_peaks (pair_peaks (peaks[0], peaks[1]), pair_peaks (peaks[2], peaks[3])) > limit;
 }
 
 /* 1 - 1 / age, in 32768ths. */
@@ -198,11 +195,9 @@ blend (const BlendRow *shared)
   const BlendRow row = *shared; /* a copy that the stores cannot alias */
 
   for (int i = 0; i < row.n_cells; i += LANES_16) {
-    VecI16 moved = has_stray_sample (&row.planes[0], CELL_SIZE, i);
+    VecI16 moved = has_stray_sample (&row.planes[0], i, row.sample_limit);
     VecI16 age = load_i16 (row.age + i), keep;
 
-    for (int plane = 1; plane < row.n_planes; plane++)
-      moved |= has_stray_sample (&row.planes[plane], CELL_SIZE / 2, i);
     for (int near = 0; near < 3; near++)
       moved |= load_i16 (row.fired[near] + i - 1) | load_i16 (row.fired[near] + i) |
                load_i16 (row.fired[near] + i + 1);

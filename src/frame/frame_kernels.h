@@ -15,13 +15,13 @@ typedef struct {
   int16_t *mean[4];      /* the same rows of the running mean */
   const int16_t *cells_now, *cells_before;
   int16_t *cells_after;
-  int16_t sample_limit; /* one sample that strays this far from the mean resets its cell */
 } BlendPlane;
 
 typedef struct {
   int n_cells, n_planes;
   BlendPlane planes[3];
   const int16_t *fired[3]; /* the gate's verdicts above, on and below this row */
+  int16_t sample_limit;    /* one sample of intensity this far from the mean resets its cell */
   bool repeat;             /* the frame brings no new noise to average */
   int16_t *age;
   int16_t *youngest; /* lowered to the new ages */
