@@ -16,9 +16,9 @@ from pipeline import element
 from scenes import Image, Size
 
 IMAGES = Path(__file__).resolve().parents[2] / "docs" / "images"
-PANEL = (400, 224)
+PANEL = (480, 270)
 HERO_PANEL = (320, 180)
-FRAMES = 30
+FRAMES = 24
 WARM_UP = 12  # frames played before the first that is shown
 HERO_NOISE = 12  # levels
 HERO_RATE = 12  # frames a second
@@ -76,7 +76,7 @@ def hero(frames: list[Image]) -> None:
         np.hstack([_panel(name, run[index]) for name, run in runs.items()])
         for index in range(WARM_UP, len(frames))
     ]
-    _write("hero.gif", shown, colours=8)
+    _write("hero.gif", shown, colours=16)
 
 
 def sheet(name: str, frames: list[Image], rows: list[list[str]]) -> None:
@@ -97,15 +97,12 @@ def sheet(name: str, frames: list[Image], rows: list[list[str]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/pictures", description=__doc__)
-    parser.add_argument("moving", type=Path, help="the clip for hero.gif")
-    parser.add_argument("colourful", type=Path, help="the clip for the other pictures")
-    parser.add_argument(
-        "--start", type=float, nargs=2, default=(0, 0), metavar="SECONDS", help="in each clip"
-    )
+    parser.add_argument("clip", type=Path, help="with motion and colour")
+    parser.add_argument("--start", type=float, default=0, metavar="SECONDS")
     args = parser.parse_args()
 
-    hero(_load(args.moving, args.start[0], HERO_PANEL, WARM_UP + FRAMES))
-    frames = _load(args.colourful, args.start[1], PANEL, WARM_UP)
+    hero(_load(args.clip, args.start, HERO_PANEL, WARM_UP + FRAMES))
+    frames = _load(args.clip, args.start, PANEL, WARM_UP + FRAMES // 2)
     sheet("labels.png", frames, [["input", "lbpsegment"]])
     sheet(
         "color.png",
