@@ -6,7 +6,7 @@
 
 /* Pixels a side of the patch over which belief propagation pools evidence. Correlated noise is
  * charged at this scale, or its clumps would be taken for regions. */
-#define POOLING_SIDE 3.5f
+#define POOLING_SIDE 3.0f
 /* Of a run's 256 pixels. Noise takes many rounds to clear, a few pixels at a time; in texture the
  * last few changes only trade one fair answer for another. */
 #define SETTLED_IN_NOISE 3

@@ -35,7 +35,7 @@
 #define REGION_SHIFT 4
 /* What the last frame's label gains where nothing has moved: enough to stop a pixel that lies
  * between two classes from dithering. */
-#define HOLD_SCORE 6
+#define HOLD_SCORE 4
 /* What a label gains for each of the eight neighbours that has it (equation 4). */
 #define VOTE_SCORE 4
 /* A label stays in a run only if it comes this near to the best fit there. The local region and
