@@ -138,6 +138,8 @@ blend (const Format *format, BlendRows rows, int bytes)
     const VecU16 weight = (VecU16) load_u8 (rows.weight + x);
     VecU16 mixed;
 
+    prefetch_ahead (rows.input + x);
+    prefetch_ahead (rows.output + x);
     if (!words)
       mixed = mix_bytes (input, color, weight);
     else if (big_endian)

@@ -23,6 +23,7 @@ typedef enum {
 VECTOR_INLINE VecU16
 load_words (const uint8_t *row, ptrdiff_t index)
 {
+  prefetch_ahead (row + 2 * index);
   return (VecU16) load_u8 (row + 2 * index);
 }
 
@@ -32,6 +33,7 @@ load_quads (const uint8_t *row, ptrdiff_t x, int pixel_bytes)
   const VecU16 words =
       (VecU16) (pixel_bytes == 3 ? load_triples (row + 3 * x) : load_u8 (row + 4 * x));
 
+  prefetch_ahead (row + x * pixel_bytes);
   return (Quads){ (VecI16) (words & 0xff), (VecI16) (words >> 8) };
 }
 
@@ -131,8 +133,10 @@ rgb_chroma (const Format *format, const RgbWeights weights[2], const ChromaRows 
 VECTOR_INLINE VecU16
 load_planar (ChromaPacking packing, const uint8_t *row, int x, int shift)
 {
-  if (packing == CHROMA_PLANAR)
+  if (packing == CHROMA_PLANAR) {
+    prefetch_ahead (row + x);
     return load_widened_u8 (row + x) << 8;
+  }
 
   const VecU16 words = load_words (row, x);
 

@@ -8,6 +8,8 @@
 #include "pixels/color.h"
 #include "pixels/intensity_orc.h"
 
+#define CACHE_LINE_BYTES 64
+
 static void
 compile_orc (void)
 {
@@ -129,6 +131,11 @@ rlx_reader_luma (const Reader *reader, int x, int y, int count, int16_t *luma, u
 {
   const ptrdiff_t step = reader->format->component[0].step;
   const uint8_t *row = image_row (&reader->image, 0, y) + x * step;
+
+  /* ORC cannot prefetch, and the next row is nearly always the next to be read. */
+  for (int at = 0; step <= 2 && y + 1 < reader->image.height && at < count * step;
+       at += CACHE_LINE_BYTES)
+    __builtin_prefetch (row + reader->image.stride[0] + at);
 
   if (step == 1)
     rlx_orc_luma_from_bytes (luma, row, reader->luma.gain, reader->luma.offset, count);

@@ -7,6 +7,16 @@
 
 typedef uint64_t VecU64 __attribute__ ((vector_size (VECTOR_BYTES)));
 
+/* The processor's own prefetcher stops at the end of each page, and frames come from far memory.
+ * A prefetch cannot fault, so it may run past the picture. */
+#define PREFETCH_BYTES 2048
+
+VECTOR_INLINE void
+prefetch_ahead (const uint8_t *at)
+{
+  __builtin_prefetch ((const void *) ((uintptr_t) at + PREFETCH_BYTES));
+}
+
 /* LANES_16 bytes, each in a word. */
 VECTOR_INLINE VecU16
 load_widened_u8 (const uint8_t *from)
