@@ -14,7 +14,6 @@ from pipeline import ROW_ALIGNMENT, Filter, element, has_element
 from scenes import Image
 
 EDGEDETECT = "videoconvert ! edgedetect mask=false"
-HQDN3D = "hqdn3d=luma_spatial=4:luma_tmp=30"  # five times the default smoothing over time
 KMEANS_ROUNDS = 10
 
 cv2.setNumThreads(1)
@@ -50,12 +49,13 @@ def edgedetect() -> Filter | None:
     return detect if has_element("edgedetect") else None
 
 
-def hqdn3d(frames: list[Image]) -> list[Image] | None:
+def hqdn3d(frames: list[Image], strength: int) -> list[Image] | None:
     if not shutil.which("ffmpeg"):
         return None
     height, width = frames[0].shape
     raw = "-f rawvideo -pix_fmt gray"
-    command = f"ffmpeg -v error {raw} -s {width}x{height} -i - -vf {HQDN3D} {raw} -"
+    denoise = f"hqdn3d=luma_spatial=4:luma_tmp={strength}"
+    command = f"ffmpeg -v error {raw} -s {width}x{height} -i - -vf {denoise} {raw} -"
     output = subprocess.check_output(command.split(), input=np.array(frames).tobytes())
     return list(np.frombuffer(output, np.uint8).reshape(-1, height, width))
 

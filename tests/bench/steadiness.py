@@ -20,11 +20,13 @@ FRAMES = 32
 SETTLED = 8  # frames left out of every figure
 TUNING_FRAMES = 4
 NOISES = ((10, 0), (40, 0), (10, 1))  # sigma and grain
-KMEANS_BLUR = 1.5
+KMEANS_BLURS = (1.5, 0.5, 0.7, 1, 2.5)  # the first serves where there is no answer to tune on
+HQDN3D_STRENGTHS = (30, 100)  # over time; its default is 6
 RESTING_RANGE = 40  # levels by which a clip's pixel may change and still be at rest
 RESTING_REACH = 15  # pixels
 
-DETECTORS = ["relaxedge", "blur + Canny", "hqdn3d + blur + Canny", "edgedetect"]
+DENOISED = [f"hqdn3d {strength} + blur + Canny" for strength in HQDN3D_STRENGTHS]
+DETECTORS = ["relaxedge", "blur + Canny", *DENOISED, "edgedetect"]
 SEGMENTERS = ["lbpsegment", "blur + cv2.kmeans"]
 
 Run = list[Image] | None  # None for a peer that is not installed
@@ -44,17 +46,22 @@ def _detect(frames: list[Image], truths: list[Mask] | None = None) -> list[Run]:
     runs = [
         element("relaxedge")(frames),
         _canny(frames, truths),
-        _canny(peers.hqdn3d(frames), truths),
+        *(_canny(peers.hqdn3d(frames, strength), truths) for strength in HQDN3D_STRENGTHS),
         stock(frames) if stock else None,
     ]
     return [run and run[SETTLED:] for run in runs]
 
 
-def _segment(frames: list[Image]) -> list[list[Image]]:
+def _segment(frames: list[Image], truths: list[Image] | None) -> list[list[Image]]:
     classes = len(scenes.GREYS)
+
+    def last_error(blur: float) -> float:
+        return label_error([peers.kmeans(frames[-1], classes, blur)], truths[-1:]) if truths else 0
+
+    best_blur = min(KMEANS_BLURS, key=last_error)
     return [
         element(f"lbpsegment classes={classes}")(frames)[SETTLED:],
-        [peers.kmeans(frame, classes, KMEANS_BLUR) for frame in frames[SETTLED:]],
+        [peers.kmeans(frame, classes, best_blur) for frame in frames[SETTLED:]],
     ]
 
 
@@ -75,7 +82,7 @@ def video(setup: Setup) -> Iterator[Table]:
     )
     labels = Table(
         "Labels in generated video",
-        "Percent of pixels wrong; an id that swaps counts as wrong.",
+        "Percent of pixels wrong; an id that swaps counts as wrong. The blur is tuned too.",
         ["Scene", *SEGMENTERS],
     )
     for motion in scenes.MOTIONS:
@@ -88,7 +95,9 @@ def video(setup: Setup) -> Iterator[Table]:
                     for run in _detect(frames, outlines)
                 ),
             )
-            labels.add(name, *(figure(label_error(run, truths)) for run in _segment(frames)))
+            labels.add(
+                name, *(figure(label_error(run, truths)) for run in _segment(frames, truths))
+            )
     yield from (edges, labels)
 
 
@@ -96,21 +105,22 @@ def flicker(setup: Setup) -> Iterator[Table]:
     table = Table(
         "Flicker",
         "Where nothing moves: the percent of edge pixels, or of all labels, that change from one"
-        " frame to the next. Canny is tuned on the answer for generated scenes, and has one"
+        " frame to the next. The peers are tuned on the answer for generated scenes, and have one"
         " setting for clips.",
         ["Scene", *DETECTORS, *SEGMENTERS],
     )
 
-    def add(name: str, frames: list[Image], truths: list[Mask] | None, where: Mask | bool) -> None:
-        edges = (edge_flicker(run, where) if run else None for run in _detect(frames, truths))
+    def add(name: str, frames: list[Image], truths: list[Image] | None, where: Mask | bool) -> None:
+        outlines = [outline(truth) for truth in truths] if truths else None
+        edges = (edge_flicker(run, where) if run else None for run in _detect(frames, outlines))
         table.add(
             name,
             *(figure(value) for value in edges),
-            *(figure(label_flicker(run, where), 3) for run in _segment(frames)),
+            *(figure(label_flicker(run, where), 3) for run in _segment(frames, truths)),
         )
 
     for name, frames, labels in _films(setup, "still"):
-        add(name, frames, [outline(truth) for truth in labels], True)
+        add(name, frames, labels, True)
     rng = np.random.default_rng(setup.seed)
     for clip in setup.clips:
         clean = [
