@@ -24,7 +24,8 @@
 #define CONTRAST_MEMORY 0.998f
 /* A change of classes that is not urgent must look worthwhile for this many frames in a row. */
 #define PATIENCE_FRAMES 10
-/* Tiles at rest keep their labels until a mean has moved this share of the way to the next. */
+/* Tiles at rest keep their labels until the means, weighted by area, have moved this share of the
+ * way to the next. */
 #define MEAN_DRIFT 0.03f
 /* A variance stays put while the picture's is within this share of it. */
 #define VARIANCE_SLACK 0.15f
@@ -204,6 +205,7 @@ learn_variances (Classes *classes, const Clustering *clustering, const Identitie
     const float margin = GRAIN_MARGIN + GRAIN_CHANCE / sqrtf (cluster->count + 1);
     const float belief = clamp_float (fabsf (logf (ratio)) / margin - 1, 0, 1);
 
+    classes->share[id] = cluster->count / (float) clustering->histogram->n_samples;
     classes->grain[id] = 1 + belief * (ratio - 1);
     follow_variance (&classes->own_texture[id], cluster->texture / n_planes, anew);
     cluster++;
@@ -243,16 +245,17 @@ measure_drift (Learner *learner, bool changed)
 {
   const Identities *identities = &learner->identities;
   Classes *classes = &learner->classes;
+  float mean_drift = 0;
 
-  classes->moved = changed;
   classes->least_spacing = is_contested (identities->active) ? FLT_MAX : 0;
   FOR_EACH (id, identities->active) {
     const float spacing = rlx_identities_spacing (identities, id);
     const float drift = sqrtf (squared_distance (&identities->mean[id], &learner->painted[id]));
 
     classes->least_spacing = fminf (classes->least_spacing, spacing);
-    classes->moved |= drift > MEAN_DRIFT * spacing;
+    mean_drift += classes->share[id] * drift / fmaxf (spacing, 1);
   }
+  classes->moved = changed || mean_drift > MEAN_DRIFT;
   if (classes->moved)
     memcpy (learner->painted, identities->mean, sizeof learner->painted);
 }

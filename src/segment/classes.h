@@ -9,6 +9,7 @@ typedef struct {
   int count;
   LabelSet active;
   Shade shade[RELAX_MAX_CLASSES];
+  float share[RELAX_MAX_CLASSES];       /* of the samples */
   float grain[RELAX_MAX_CLASSES];       /* the variance of a class's noise over the frame's */
   float own_texture[RELAX_MAX_CLASSES]; /* its variance in each plane, less the noise */
   float texture;                        /* the same, pooled */

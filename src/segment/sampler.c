@@ -6,7 +6,9 @@
 #define PIXELS_PER_SAMPLE 6
 /* Even a tiny picture gets this many, as far as it has pixels. */
 #define MIN_SAMPLES 256
-#define SAMPLES_PER_TASK 512
+/* In colour a sample costs three times as much, which would show on a small frame. */
+#define MAX_COLOUR_SAMPLES (MAX_SAMPLES / 2)
+#define SAMPLES_PER_TASK 256
 /* 2^32 over the golden ratio. Steps of this across the rows never line up with a pattern. */
 #define GOLDEN_STEP 2654435769u
 
@@ -216,8 +218,8 @@ rlx_samples_take (Samples *samples, const Frame *frame, bool all)
   const int pixels = frame->picture.width * frame->picture.height;
   Sampling sampling = { .samples = samples, .frame = frame, .all = all };
 
-  samples->count =
-      clamp_int (pixels / PIXELS_PER_SAMPLE, min_int (pixels, MIN_SAMPLES), MAX_SAMPLES);
+  samples->count = clamp_int (pixels / PIXELS_PER_SAMPLE, min_int (pixels, MIN_SAMPLES),
+      frame->n_planes > 1 ? MAX_COLOUR_SAMPLES : MAX_SAMPLES);
   for (int plane = 0; plane < frame->n_planes; plane++) {
     const Noise noise = rlx_noise_without_texture (&frame->noise[plane]);
     const int side = plane ? CELL_SIZE / 2 : CELL_SIZE;
