@@ -1,5 +1,6 @@
 #include "edge/chain_kernels.h"
 
+#include "edge/vectors.h"
 #include "simd/lists.h"
 
 #define WORD_BITS 64
@@ -18,7 +19,7 @@ find (const ChainBand *band, int32_t place, int width, int32_t *found)
       const VecU8 value = load_u8 (seeds + x + lane) & SEED_PROBABILITY;
 
       store_u8 (probability + x + lane, value);
-      unsettled |= mask_bits_8 (value - 1 < SETTLED_EDGE - 1) << lane;
+      unsettled |= mask_bits_8 (is_unsettled (value)) << lane;
     }
     if (width - x < WORD_BITS)
       unsettled &= (UINT64_C (1) << (width - x)) - 1;

@@ -1,6 +1,6 @@
 #include "edge/salience_kernels.h"
 
-#include "edge/gradient.h"
+#include "edge/vectors.h"
 
 /* Repeating the outermost pixels into the blur multiplies the variance of their noise. */
 #define BORDER_VARIANCE 2

@@ -1,10 +1,13 @@
 #include "edge/seed_kernels.h"
 
 #include "edge/blur.h"
-#include "edge/gradient.h"
+#include "edge/vectors.h"
 #include "simd/bytes.h"
 
 #define TIE 3 /* working units */
+
+#define CROWDED_TILE (TILE_WIDTH * TILE_HEIGHT / 6) /* unsettled seeds */
+#define CROWD_EDGE_FROM 176                         /* about what relaxation would keep there */
 
 _Static_assert(SPAN_MARGIN >= MAX_BLUR_RADIUS + 2, "the blur reads beyond the margin");
 
@@ -211,6 +214,29 @@ stream (const SeedWork *work, Band rows, Span span, bool resume, bool color, boo
   }
 }
 
+/* A tile this crowded is texture, which has no lines for relaxation to follow. Settling its seeds
+ * at once bounds the time of the worst picture. */
+VECTOR_INLINE void
+settle_if_crowded (const SeedWork *work, Band rows, int first)
+{
+  const int end = min_int (first + TILE_WIDTH, work->frame->width);
+  int unsettled = 0;
+
+  for (int y = rows.first; y < rows.end; y++) {
+    for (int x = first; x < first + TILE_WIDTH; x += LANES_8) {
+      const uint64_t bits = mask_bits_8 (is_unsettled (load_u8 (byte_row (work->seeds, y) + x)));
+
+      unsettled += count_bits (bits & ((UINT64_C (1) << max_int (end - x, 0)) - 1));
+    }
+  }
+  for (int y = rows.first; unsettled > CROWDED_TILE && y < rows.end; y++) {
+    uint8_t *seeds = byte_row (work->seeds, y) + first;
+
+    for (int x = 0; x < TILE_WIDTH; x++)
+      seeds[x] = seeds[x] >= CROWD_EDGE_FROM ? seeds[x] | SEED_PROBABILITY : 0;
+  }
+}
+
 static void
 seed (const SeedWork *work, Band rows, Span span, bool resume)
 {
@@ -220,6 +246,8 @@ seed (const SeedWork *work, Band rows, Span span, bool resume)
     stream (work, rows, span, resume, false, true);
   else
     stream (work, rows, span, resume, false, false);
+  for (int x = span.first; x < span.end; x += TILE_WIDTH)
+    settle_if_crowded (work, rows, x);
 }
 
 const SeedKernels ISA_NAME (rlx_seed_kernels) = { .seed = seed };

@@ -101,6 +101,28 @@ test_bold_print_is_not_taken_for_texture (void)
   g_assert_cmpfloat (grey_edge_f (edges, truth), >, 0.98);
 }
 
+/* Stripes as dense as edges can be, of every strength up to bold. */
+static void
+test_crowds_take_bounded_work (void)
+{
+  const RelaxSettings settings = cold_settings ();
+  g_autoptr (RelaxEngine) engine = drive_engine (RELAX_KIND_EDGES, &settings);
+  g_autoptr (Grey) stripes = grey_new (WIDTH, HEIGHT, 0);
+  double densest = 0;
+
+  for (int height = 10; height <= 120; height += 10) {
+    RelaxStats stats;
+
+    for (int x = 0; x < WIDTH; x++)
+      grey_fill (
+          stripes, (Rect){ x, 0, 1, HEIGHT }, (x < SPLIT_X ? 40 : 100) + (x % 6 < 3) * height);
+    g_free (grey_process (engine, stripes, RELAX_OUTPUT_EDGES, &stats));
+    g_assert_cmpfloat (stats.updates, <, 0.2);
+    densest = MAX (densest, stats.edge_fraction);
+  }
+  g_assert_cmpfloat (densest, >, 0.25);
+}
+
 static void
 test_outputs_agree (void)
 {
@@ -315,6 +337,7 @@ main (int argc, char **argv)
   g_test_add_func ("/detection/thin-and-whole", test_a_circle_is_thin_and_whole);
   g_test_add_func ("/detection/directions", test_the_brighter_side_is_on_the_right);
   g_test_add_func ("/detection/bold-print", test_bold_print_is_not_taken_for_texture);
+  g_test_add_func ("/detection/crowds", test_crowds_take_bounded_work);
   g_test_add_func ("/detection/outputs-agree", test_outputs_agree);
   g_test_add_func ("/detection/blank-wall", test_noise_and_banding_are_not_edges);
   g_test_add_func ("/detection/sensitivity-and-sigma", test_sensitivity_and_sigma_set_what_is_kept);

@@ -1,6 +1,7 @@
-/* Vector helpers that the salience and seed kernels share. */
+/* Vector helpers that the edge kernels share. */
 #pragma once
 
+#include "edge/maps.h"
 #include "edge/tuning.h"
 #include "simd/lanes.h"
 
@@ -22,4 +23,10 @@ weigh_chroma (VecI16 cb_size, VecI16 cr_size, ChromaWeight weight)
       (VecI16) sub_saturated_u16 ((VecU16) length_i16 (cb_size, cr_size), splat_u16 (weight.noise));
 
   return min_i16 (scale_i16 (excess, splat_i16 (weight.gain)), splat_i16 (INT16_MAX / step)) * step;
+}
+
+VECTOR_INLINE VecI8
+is_unsettled (VecU8 seeds)
+{
+  return (seeds & SEED_PROBABILITY) - 1 < SETTLED_EDGE - 1;
 }
