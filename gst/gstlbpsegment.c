@@ -46,8 +46,7 @@ static const RelaxOutput outputs[] = { RELAX_OUTPUT_LABELS, RELAX_OUTPUT_MEAN,
 
 static const GstRelaxPreset presets[] = {
   { "low-light", "A grainy picture from a fixed camera", { "p-e", "0.25", "iterations", "16" } },
-  { "fastest", "Less time for each frame, and rougher regions",
-      { "iterations", "1", "color", "false" } },
+  { "fastest", "Less time for each frame, and rougher regions", { "iterations", "1" } },
   { 0 },
 };
 

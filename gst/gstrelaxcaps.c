@@ -1,12 +1,9 @@
 #include "gstrelaxcaps.h"
 
-#define RAW_CAPS(formats)                                  \
-  "video/x-raw, format = (string) " formats ", "           \
-  "width = (int) [ 1, " G_STRINGIFY (                      \
-      RELAX_MAX_SIZE) " ], "                               \
-                      "height = (int) [ 1, " G_STRINGIFY ( \
-                          RELAX_MAX_SIZE) " ], "           \
-                                          "framerate = " GST_VIDEO_FPS_RANGE
+#define SIZE_RANGE "(int) [ 1, " G_STRINGIFY (RELAX_MAX_SIZE) " ]"
+#define RAW_CAPS(formats)                                                                    \
+  "video/x-raw, format = (string) " formats ", width = " SIZE_RANGE ", height = " SIZE_RANGE \
+  ", framerate = " GST_VIDEO_FPS_RANGE
 
 /* In order of preference: a source with a free choice should keep its colour, cheaply. */
 #define INPUT_FORMATS                                                                  \
@@ -20,49 +17,11 @@ static GstStaticPadTemplate src_template = GST_STATIC_PAD_TEMPLATE ("src", GST_P
 static GstStaticCaps map_caps = GST_STATIC_CAPS (RAW_CAPS ("GRAY8"));
 static GstStaticCaps label_caps = GST_STATIC_CAPS (RAW_CAPS ("{ RGB8P, GRAY8 }"));
 
-static const GstVideoFormat video_formats[RELAX_FORMAT_COUNT] = {
-  [RELAX_FORMAT_GRAY8] = GST_VIDEO_FORMAT_GRAY8,
-  [RELAX_FORMAT_GRAY16_LE] = GST_VIDEO_FORMAT_GRAY16_LE,
-  [RELAX_FORMAT_GRAY16_BE] = GST_VIDEO_FORMAT_GRAY16_BE,
-  [RELAX_FORMAT_I420] = GST_VIDEO_FORMAT_I420,
-  [RELAX_FORMAT_YV12] = GST_VIDEO_FORMAT_YV12,
-  [RELAX_FORMAT_NV12] = GST_VIDEO_FORMAT_NV12,
-  [RELAX_FORMAT_NV21] = GST_VIDEO_FORMAT_NV21,
-  [RELAX_FORMAT_NV16] = GST_VIDEO_FORMAT_NV16,
-  [RELAX_FORMAT_Y42B] = GST_VIDEO_FORMAT_Y42B,
-  [RELAX_FORMAT_Y444] = GST_VIDEO_FORMAT_Y444,
-  [RELAX_FORMAT_YUY2] = GST_VIDEO_FORMAT_YUY2,
-  [RELAX_FORMAT_UYVY] = GST_VIDEO_FORMAT_UYVY,
-  [RELAX_FORMAT_YVYU] = GST_VIDEO_FORMAT_YVYU,
-  [RELAX_FORMAT_P010_10LE] = GST_VIDEO_FORMAT_P010_10LE,
-  [RELAX_FORMAT_I420_10LE] = GST_VIDEO_FORMAT_I420_10LE,
-  [RELAX_FORMAT_RGB] = GST_VIDEO_FORMAT_RGB,
-  [RELAX_FORMAT_BGR] = GST_VIDEO_FORMAT_BGR,
-  [RELAX_FORMAT_RGBX] = GST_VIDEO_FORMAT_RGBx,
-  [RELAX_FORMAT_BGRX] = GST_VIDEO_FORMAT_BGRx,
-  [RELAX_FORMAT_XRGB] = GST_VIDEO_FORMAT_xRGB,
-  [RELAX_FORMAT_XBGR] = GST_VIDEO_FORMAT_xBGR,
-  [RELAX_FORMAT_RGBA] = GST_VIDEO_FORMAT_RGBA,
-  [RELAX_FORMAT_BGRA] = GST_VIDEO_FORMAT_BGRA,
-  [RELAX_FORMAT_ARGB] = GST_VIDEO_FORMAT_ARGB,
-  [RELAX_FORMAT_ABGR] = GST_VIDEO_FORMAT_ABGR,
-};
-
 gboolean
 gst_relax_output_is_picture (RelaxOutput output)
 {
   return output == RELAX_OUTPUT_OVERLAY || output == RELAX_OUTPUT_MASK ||
          output == RELAX_OUTPUT_MEAN || output == GST_RELAX_OUTPUT_PASSTHROUGH;
-}
-
-RelaxFormat
-gst_relax_format_from_video (GstVideoFormat format)
-{
-  for (RelaxFormat candidate = 0; candidate < RELAX_FORMAT_COUNT; candidate++) {
-    if (video_formats[candidate] == format)
-      return candidate;
-  }
-  return RELAX_FORMAT_GRAY8;
 }
 
 void

@@ -6,9 +6,6 @@
 /* A picture has the input's format. Any other output is a map, one byte a pixel. */
 gboolean gst_relax_output_is_picture (RelaxOutput output);
 
-/* `format` must be in a pad template. The ids of RGB8P count as GRAY8. */
-RelaxFormat gst_relax_format_from_video (GstVideoFormat format);
-
 void gst_relax_caps_add_pad_templates (GstElementClass *klass);
 
 /* The caps that the other pad can have when the pad in `direction` has `caps`. */

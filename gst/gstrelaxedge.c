@@ -55,10 +55,10 @@ static const RelaxOutput outputs[] = { RELAX_OUTPUT_EDGES, RELAX_OUTPUT_PROBABIL
 
 static const GstRelaxPreset presets[] = {
   { "paper", "Deng and Iyengar's system, on each frame alone",
-      { "evidence", "differences", "update", "deng-iyengar", "warm-start", "false" } },
+      { "evidence", "differences", "warm-start", "false" } },
   { "low-light", "Faint outlines in a grainy picture", { "sensitivity", "0.8", "p-e", "0.08" } },
   { "fastest", "Less time for each frame, and fewer faint edges",
-      { "iterations", "1", "sensitivity", "0.3", "color", "false" } },
+      { "iterations", "1", "sensitivity", "0.3" } },
   { 0 },
 };
 

@@ -1,6 +1,42 @@
 #include "gstrelaxframe.h"
 
-#include "gstrelaxcaps.h"
+static const GstVideoFormat video_formats[RELAX_FORMAT_COUNT] = {
+  [RELAX_FORMAT_GRAY8] = GST_VIDEO_FORMAT_GRAY8,
+  [RELAX_FORMAT_GRAY16_LE] = GST_VIDEO_FORMAT_GRAY16_LE,
+  [RELAX_FORMAT_GRAY16_BE] = GST_VIDEO_FORMAT_GRAY16_BE,
+  [RELAX_FORMAT_I420] = GST_VIDEO_FORMAT_I420,
+  [RELAX_FORMAT_YV12] = GST_VIDEO_FORMAT_YV12,
+  [RELAX_FORMAT_NV12] = GST_VIDEO_FORMAT_NV12,
+  [RELAX_FORMAT_NV21] = GST_VIDEO_FORMAT_NV21,
+  [RELAX_FORMAT_NV16] = GST_VIDEO_FORMAT_NV16,
+  [RELAX_FORMAT_Y42B] = GST_VIDEO_FORMAT_Y42B,
+  [RELAX_FORMAT_Y444] = GST_VIDEO_FORMAT_Y444,
+  [RELAX_FORMAT_YUY2] = GST_VIDEO_FORMAT_YUY2,
+  [RELAX_FORMAT_UYVY] = GST_VIDEO_FORMAT_UYVY,
+  [RELAX_FORMAT_YVYU] = GST_VIDEO_FORMAT_YVYU,
+  [RELAX_FORMAT_P010_10LE] = GST_VIDEO_FORMAT_P010_10LE,
+  [RELAX_FORMAT_I420_10LE] = GST_VIDEO_FORMAT_I420_10LE,
+  [RELAX_FORMAT_RGB] = GST_VIDEO_FORMAT_RGB,
+  [RELAX_FORMAT_BGR] = GST_VIDEO_FORMAT_BGR,
+  [RELAX_FORMAT_RGBX] = GST_VIDEO_FORMAT_RGBx,
+  [RELAX_FORMAT_BGRX] = GST_VIDEO_FORMAT_BGRx,
+  [RELAX_FORMAT_XRGB] = GST_VIDEO_FORMAT_xRGB,
+  [RELAX_FORMAT_XBGR] = GST_VIDEO_FORMAT_xBGR,
+  [RELAX_FORMAT_RGBA] = GST_VIDEO_FORMAT_RGBA,
+  [RELAX_FORMAT_BGRA] = GST_VIDEO_FORMAT_BGRA,
+  [RELAX_FORMAT_ARGB] = GST_VIDEO_FORMAT_ARGB,
+  [RELAX_FORMAT_ABGR] = GST_VIDEO_FORMAT_ABGR,
+};
+
+static RelaxFormat
+format_of (GstVideoFormat format)
+{
+  for (RelaxFormat candidate = 0; candidate < RELAX_FORMAT_COUNT; candidate++) {
+    if (video_formats[candidate] == format)
+      return candidate;
+  }
+  return RELAX_FORMAT_GRAY8; /* the ids of RGB8P, the only other format in the templates */
+}
 
 static RelaxRange
 range_of (const GstVideoInfo *info)
@@ -67,7 +103,7 @@ gst_relax_frame_map (
     return FALSE;
 
   frame->image = (RelaxImage){
-    .format = gst_relax_format_from_video (format),
+    .format = format_of (format),
     .width = info->width,
     .height = info->height,
     .range = range_of (info),

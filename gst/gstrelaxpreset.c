@@ -63,34 +63,6 @@ gst_relax_preset_get_property_names (GstPreset *preset)
   return names;
 }
 
-static const gchar *
-value_in (const GstRelaxPreset *built_in, const gchar *property)
-{
-  for (const gchar *const *pair = built_in->values; *pair; pair += 2) {
-    if (g_str_equal (pair[0], property))
-      return pair[1];
-  }
-  return NULL;
-}
-
-/* What only the other presets set goes back to its default, so that the last one loaded wins. */
-static void
-load_built_in (GstPreset *preset, const GstRelaxPreset *chosen)
-{
-  GObject *object = G_OBJECT (preset);
-
-  for (const GstRelaxPreset *built_in = built_in_presets (preset); built_in->name; built_in++) {
-    for (const gchar *const *pair = built_in->values; *pair; pair += 2) {
-      GParamSpec *pspec = g_object_class_find_property (G_OBJECT_GET_CLASS (object), pair[0]);
-
-      if (built_in == chosen)
-        gst_util_set_object_arg (object, pair[0], pair[1]);
-      else if (!value_in (chosen, pair[0]))
-        g_object_set_property (object, pair[0], g_param_spec_get_default_value (pspec));
-    }
-  }
-}
-
 static gboolean
 gst_relax_preset_load_preset (GstPreset *preset, const gchar *name)
 {
@@ -98,7 +70,8 @@ gst_relax_preset_load_preset (GstPreset *preset, const gchar *name)
 
   if (!built_in)
     return saved.load_preset (preset, name);
-  load_built_in (preset, built_in);
+  for (const gchar *const *pair = built_in->values; *pair; pair += 2)
+    gst_util_set_object_arg (G_OBJECT (preset), pair[0], pair[1]);
   return TRUE;
 }
 

@@ -85,14 +85,15 @@ GST_START_TEST (a_saved_preset_loads_and_hides_a_built_in_one)
 }
 GST_END_TEST
 
-GST_START_TEST (each_built_in_preset_differs_works_and_replaces_the_last)
+GST_START_TEST (each_built_in_preset_differs_and_works)
 {
-  g_autoptr (Rig) rig = rig_new_in_format (elements[__i__], GST_VIDEO_FORMAT_I420);
+
   g_autoptr (GstElement) defaults = element_new (elements[__i__]);
   g_auto (GStrv) names = gst_preset_get_preset_names (GST_PRESET (defaults));
 
   fail_unless (g_strv_contains ((const gchar *const *) names, "low-light"));
   for (gchar **name = names; *name && !g_str_equal (*name, "0.1"); name++) {
+    g_autoptr (Rig) rig = rig_new_in_format (elements[__i__], GST_VIDEO_FORMAT_I420);
     g_autoptr (GstElement) alone = load (elements[__i__], *name);
     g_autofree gchar *comment = NULL;
 
@@ -107,10 +108,12 @@ GST_START_TEST (each_built_in_preset_differs_works_and_replaces_the_last)
 }
 GST_END_TEST
 
-GST_START_TEST (a_launch_line_loads_a_preset)
+GST_START_TEST (a_launch_line_combines_a_preset_with_other_properties)
 {
-  g_autoptr (GstElement) named = element_new ("relaxedge @preset=paper");
-  g_autoptr (GstElement) spelt = element_new ("relaxedge evidence=differences warm-start=false");
+  g_autoptr (GstElement) named =
+      element_new ("relaxedge @preset=paper p-e=0.01 color=true update=1");
+  g_autoptr (GstElement) spelt =
+      element_new ("relaxedge evidence=differences warm-start=false p-e=0.01 color=true update=1");
 
   fail_unless (have_same_settings (named, spelt));
 }
@@ -122,7 +125,6 @@ add_tests (TCase *tests)
   tcase_add_checked_fixture (tests, restore_saved_files, NULL);
   tcase_add_loop_test (tests, a_file_from_the_first_release_opens_whole, 0, N_ELEMENTS);
   tcase_add_loop_test (tests, a_saved_preset_loads_and_hides_a_built_in_one, 0, N_ELEMENTS);
-  tcase_add_loop_test (
-      tests, each_built_in_preset_differs_works_and_replaces_the_last, 0, N_ELEMENTS);
-  tcase_add_test (tests, a_launch_line_loads_a_preset);
+  tcase_add_loop_test (tests, each_built_in_preset_differs_and_works, 0, N_ELEMENTS);
+  tcase_add_test (tests, a_launch_line_combines_a_preset_with_other_properties);
 }
