@@ -71,11 +71,12 @@ static void
 mix_inks (const Painting *painting, Inks *inks)
 {
   const RelaxImage *image = painting->input;
+  /* Colours ignore the window on GRAY16, within which a screen could not tell them apart. */
   const Levels nominal = rlx_nominal_levels (image);
 
   switch (painting->style) {
     case PAINT_EDGES:
-      mix_color (image, painting->levels, painting->color, inks->samples[0]);
+      mix_color (image, &nominal, painting->color, inks->samples[0]);
       inks->weights[RELAX_MAX_CLASSES - 1] = (uint8_t) (painting->color >> 24);
       break;
     case PAINT_MASK:
@@ -90,8 +91,8 @@ mix_inks (const Painting *painting, Inks *inks)
       break;
     case PAINT_TINTS:
       for (int label = 0; label < RELAX_MAX_CLASSES; label++)
-        mix_color (image, painting->levels, relax_label_color (RELAX_KIND_SEGMENTS, label),
-            inks->samples[label]);
+        mix_color (
+            image, &nominal, relax_label_color (RELAX_KIND_SEGMENTS, label), inks->samples[label]);
       inks->weights[0] = TINT_WEIGHT;
       break;
   }

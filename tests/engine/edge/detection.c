@@ -284,6 +284,24 @@ test_luma_and_chroma_make_one_edge (void)
   }
 }
 
+static void
+test_an_overlay_shows_on_a_narrow_16_bit_range (void)
+{
+  guint16 samples[8][32];
+  g_autoptr (RelaxEngine) engine = relax_engine_new (RELAX_KIND_EDGES);
+  const RelaxTarget target = { RELAX_OUTPUT_OVERLAY, { .format = RELAX_FORMAT_GRAY16_LE,
+                                                         .width = 32,
+                                                         .height = 8,
+                                                         .data = { samples },
+                                                         .stride = { sizeof *samples } } };
+
+  for (int i = 0; i < 8 * 32; i++)
+    samples[i / 32][i % 32] = i % 32 < 16 ? 3000 : 3100;
+  g_assert_cmpint (relax_engine_process (engine, &target.image, &target, 1, NULL), ==, RELAX_OK);
+  g_assert_cmpint (samples[4][14], ==, 3000);
+  g_assert_cmpfloat_with_epsilon (samples[4][15], 0.587 * 65535, 100); /* the luma of green */
+}
+
 static Outputs *
 play_clip (RelaxSettings settings, Isa isa, int n_threads)
 {
@@ -344,6 +362,7 @@ main (int argc, char **argv)
   g_test_add_func ("/detection/black-bars", test_black_bars_change_nothing_between_them);
   g_test_add_func ("/detection/equal-luma", test_color_finds_edges_of_equal_luma);
   g_test_add_func ("/detection/one-edge-in-color", test_luma_and_chroma_make_one_edge);
+  g_test_add_func ("/detection/16-bit-overlay", test_an_overlay_shows_on_a_narrow_16_bit_range);
   g_test_add_func ("/detection/isa-and-threads", test_same_on_every_isa_and_thread_count);
   return g_test_run ();
 }
