@@ -30,7 +30,8 @@ gobject_args = ['-Wno-unused-parameter']
 if have_gstreamer
   subdir('gst')
 endif
-if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
+tests_option = get_option('tests').disable_auto_if(meson.is_subproject())
+if dependency('glib-2.0', required: tests_option).found()
   if have_gstreamer
     subdir('docs/examples')
   endif
