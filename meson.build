@@ -10,6 +10,7 @@ add_project_arguments(
   # Fused multiply-adds would make the output depend on the instruction set.
   '-ffp-contract=off',
   '-fno-math-errno',
+  '-D_GNU_SOURCE',
   cc.get_supported_arguments('-Wshadow', '-Wmissing-prototypes', '-Wvla', '-Wundef'),
   language: 'c',
 )

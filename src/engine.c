@@ -13,7 +13,7 @@ struct RelaxEngine {
   /* What the memory and the history were made for. */
   RelaxImage stream;
   RelaxSettings applied;
-  bool had_certainty;
+  bool had_confidence;
 
   Arena frame_memory, analyser_memory;
   Frame frame;
@@ -149,21 +149,22 @@ relax_engine_process (RelaxEngine *engine, const RelaxImage *input, const RelaxT
 
   if (status != RELAX_OK)
     return status;
-  change = rlx_settings_compare (&engine->applied, &engine->settings);
+  change = rlx_settings_compare (engine->kind, &engine->applied, &engine->settings);
   status = prepare (engine, input, change);
   if (status != RELAX_OK)
     return status;
 
   request = (Request){ .frame = &engine->frame, .settings = &engine->settings };
   for (int i = 0; i < n_targets; i++)
-    request.wants_certainty |= targets[i].output == RELAX_OUTPUT_PROBABILITY ||
-                               targets[i].output == RELAX_OUTPUT_CONFIDENCE;
+    request.wants_confidence |= targets[i].output == RELAX_OUTPUT_CONFIDENCE;
   rlx_frame_advance (&engine->frame, input, &engine->settings,
-      change != CHANGE_NOTHING || (request.wants_certainty && !engine->had_certainty));
+      change != CHANGE_NOTHING || (request.wants_confidence && !engine->had_confidence));
   request.restart = engine->frame.fresh || change != CHANGE_NOTHING;
-  engine->had_certainty = request.wants_certainty;
+  request.relearn = engine->frame.fresh || change >= CHANGE_RESULT;
+  engine->had_confidence = request.wants_confidence;
 
   engine->analyser->analyse (engine->state, &request, &found);
+  engine->frame.least_step = engine->analyser->least_step (engine->state);
   found.sigma = engine->settings.sigma > 0
                     ? engine->settings.sigma
                     : rlx_noise_sigma (&engine->frame.noise[0]) / engine->frame.levels.gain;

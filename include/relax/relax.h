@@ -156,7 +156,7 @@ typedef enum {
 
 typedef struct {
   RelaxOutput output;
-  RelaxImage image; /* of the input's size */
+  RelaxImage image; /* of the input's size; its range, matrix and interlacing are the input's */
 } RelaxTarget;
 
 typedef struct {
@@ -184,12 +184,15 @@ RELAX_API RelaxEngine *relax_engine_new (RelaxKind kind);
 
 RELAX_API void relax_engine_free (RelaxEngine *engine);
 
-/* Takes effect on the next frame, and costs nothing if the settings are the same as before.
- * On an error the old settings stay. */
+/* Takes effect on the next frame, and costs nothing if the settings are the same as before. On an
+ * error the old settings stay. A change of `n_threads` or `color` starts a new stream. Any other
+ * keeps the running mean but drops the last result; classes keep their ids through a change of
+ * `p_e` or `iterations` only. */
 RELAX_API RelaxStatus relax_engine_configure (RelaxEngine *engine, const RelaxSettings *settings);
 
-/* Analyses the stream's next frame and writes each target in turn. A change of size, format or
- * range starts a new stream. `stats` may be NULL. On an error nothing is written. */
+/* Analyses the stream's next frame and writes each target in turn. A change of size, format, range
+ * or matrix starts a new stream, and so does a lack of memory. `stats` may be NULL. On an error
+ * nothing is written. */
 RELAX_API RelaxStatus relax_engine_process (RelaxEngine *engine, const RelaxImage *input,
     const RelaxTarget *targets, int n_targets, RelaxStats *stats);
 

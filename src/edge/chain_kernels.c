@@ -3,7 +3,7 @@
 #include "edge/vectors.h"
 #include "simd/lists.h"
 
-#define WORD_BITS 64
+#define MASK_BITS 64
 
 static int32_t *
 find (const ChainBand *band, int32_t place, int width, int32_t *found)
@@ -11,17 +11,17 @@ find (const ChainBand *band, int32_t place, int width, int32_t *found)
   const uint8_t *seeds = band->seeds + place;
   uint8_t *probability = band->probability + place;
 
-  for (int x = 0; x < width; x += WORD_BITS) {
+  for (int x = 0; x < width; x += MASK_BITS) {
     uint64_t unsettled = 0;
 
 #pragma GCC unroll 4
-    for (int lane = 0; lane < WORD_BITS; lane += LANES_8) {
+    for (int lane = 0; lane < MASK_BITS; lane += LANES_8) {
       const VecU8 value = load_u8 (seeds + x + lane) & SEED_PROBABILITY;
 
       store_u8 (probability + x + lane, value);
       unsettled |= mask_bits_8 (is_unsettled (value)) << lane;
     }
-    if (width - x < WORD_BITS)
+    if (width - x < MASK_BITS)
       unsettled &= (UINT64_C (1) << (width - x)) - 1;
     found = append_bits (found, unsettled, place + x);
   }
@@ -127,7 +127,8 @@ enlist (ChainBand *band, int32_t *found, int count)
     for (int i = NEIGHBOURS - 1; i >= 0; i--) {
       const VecI32 present = seeds[i] > SEED_LABEL;
 
-      marks = select_i32 (present, (marks & 0xffff) << 8 | 4 * i | (seeds[i] & SEED_LABEL), marks);
+      marks = select_i32 (present,
+          (marks & 0xffff) << 8 | mark_of (i, RELAX_EDGE_RIGHT) | (seeds[i] & SEED_LABEL), marks);
       heard[2] = select_i32 (present, heard[1], heard[2]);
       heard[1] = select_i32 (present, heard[0], heard[1]);
       heard[0] = select_i32 (
@@ -217,8 +218,8 @@ commit (const ChainBand *band, ChainList *shared, int n)
     const VecI32 listed = lanes < list.count - at;
     const unsigned stay = mask_bits_32 (listed & (value > SETTLED_BLANK) & (value < SETTLED_EDGE));
 
-    own += __builtin_popcount (
-        mask_bits_32 (listed & (place >= band->own_first) & (place < band->own_end)));
+    own +=
+        count_bits (mask_bits_32 (listed & (place >= band->own_first) & (place < band->own_end)));
     store_compressed (list.place + kept, place, stay);
     store_compressed (list.probability + kept, value, stay);
 #pragma GCC unroll 3
@@ -227,7 +228,7 @@ commit (const ChainBand *band, ChainList *shared, int n)
 #pragma GCC unroll 7
     for (int subset = 1; subset < 1 << n; subset++)
       store_compressed (list.against[subset] + kept, load_i32 (list.against[subset] + at), stay);
-    kept += __builtin_popcount (stay);
+    kept += count_bits (stay);
   }
   shared->count = kept;
   return own;

@@ -49,9 +49,10 @@ new_list (Arena *arena, int entries, int n_neighbours)
 }
 
 Chains *
-rlx_chains_new (Arena *arena, const Frame *frame, int iterations)
+rlx_chains_new (Arena *arena, const Frame *frame, int iterations, int most_unsettled)
 {
   const int rows = min_int (rlx_chains_band_rows (frame) + 2 * iterations, frame->height);
+  const int entries = frame->due.width * (rows / TILE_HEIGHT + 2) * most_unsettled;
   Chains *chains = rlx_arena_alloc (arena, 1, sizeof *chains);
   Scratch *scratch = rlx_arena_alloc (arena, (size_t) frame->team.size, sizeof *scratch);
 
@@ -63,9 +64,9 @@ rlx_chains_new (Arena *arena, const Frame *frame, int iterations)
   chains->scratch = scratch;
   for (int worker = 0; worker < frame->team.size; worker++, scratch++) {
     scratch->probability = rlx_byte_map_new (arena, frame->width, rows);
-    scratch->found = new_column (arena, frame->width * TILE_HEIGHT);
-    scratch->lists[LIST_OF_TWO] = new_list (arena, frame->width * rows, 2);
-    scratch->lists[LIST_OF_THREE] = new_list (arena, frame->width * rows, 3);
+    scratch->found = new_column (arena, frame->due.width * most_unsettled);
+    scratch->lists[LIST_OF_TWO] = new_list (arena, entries, 2);
+    scratch->lists[LIST_OF_THREE] = new_list (arena, entries, 3);
   }
   return chains;
 }

@@ -6,7 +6,8 @@
 
 typedef struct Chains Chains;
 
-Chains *rlx_chains_new (Arena *arena, const Frame *frame, int iterations);
+/* No tile may have more than `most_unsettled` seeds that are. */
+Chains *rlx_chains_new (Arena *arena, const Frame *frame, int iterations, int most_unsettled);
 
 void rlx_chains_set_support (Chains *chains, const Dictionary *dictionary, const Support *support);
 

@@ -75,7 +75,7 @@ add_configuration (Dictionary *dictionary, const Window *window)
 
     setting.labels[neighbour] = (uint8_t) label;
     if (label != RELAX_EDGE_NONE)
-      setting.marks[n_marks++] = (uint8_t) (4 * neighbour + label - 1);
+      setting.marks[n_marks++] = (uint8_t) mark_of (neighbour, label);
   }
   while (index < dictionary->n_settings &&
          memcmp (dictionary->settings[index].labels, setting.labels, NEIGHBOURS) != 0)

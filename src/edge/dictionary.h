@@ -6,13 +6,19 @@
 #include <relax/relax.h>
 
 #define NEIGHBOURS 8 /* in reading order */
-#define MAX_CONFIGURATIONS 165
+
 #define MAX_SETTINGS 149
 #define MAX_MARKS 3 /* no setting has more edge neighbours */
 
-/* A mark is one neighbour with one edge label: 4 * neighbour + label - 1. */
+/* A mark is one neighbour with one edge label. */
 #define NO_MARK 32
 #define N_MARKS 33
+
+static inline int
+mark_of (int neighbour, int label)
+{
+  return (RELAX_EDGE_LABELS - 1) * neighbour + label - 1;
+}
 
 static inline int
 neighbour_dx (int neighbour)

@@ -48,7 +48,7 @@ create (Arena *arena, const Frame *frame, const RelaxSettings *settings)
   else
     edges->differences = rlx_differences_new (arena, frame);
   if (edges->evidence && settings->update == RELAX_UPDATE_DENG_IYENGAR) {
-    edges->chains = rlx_chains_new (arena, frame, settings->iterations);
+    edges->chains = rlx_chains_new (arena, frame, settings->iterations, CROWDED_TILE);
     band_rows = rlx_chains_band_rows (frame);
   } else {
     edges->field = rlx_field_new (
@@ -126,6 +126,15 @@ analyse (void *state, const Request *request, RelaxStats *stats)
   stats->edge_fraction /= pixels;
 }
 
+static float
+least_step (const void *state)
+{
+  const Edges *edges = state;
+
+  /* The paper's evidence sees whatever stands out from the noise. */
+  return edges->evidence ? rlx_evidence_least_step (edges->evidence) : UNITS_PER_LEVEL;
+}
+
 static const uint8_t *
 map_row (const void *state, RelaxOutput map, int y, uint8_t *spare)
 {
@@ -140,4 +149,6 @@ map_row (const void *state, RelaxOutput map, int y, uint8_t *spare)
   return spare;
 }
 
-const Analyser rlx_edge_analyser = { .create = create, .analyse = analyse, .map_row = map_row };
+const Analyser rlx_edge_analyser = {
+  .create = create, .analyse = analyse, .least_step = least_step, .map_row = map_row
+};

@@ -88,6 +88,12 @@ rlx_evidence_begin (Evidence *evidence, double sensitivity, const ByteMap *prior
   evidence->work.prior = prior;
 }
 
+float
+rlx_evidence_least_step (const Evidence *evidence)
+{
+  return evidence->tuning.least_step;
+}
+
 static void
 clear_block (const ByteMap *seeds, Band rows, int first, int end)
 {

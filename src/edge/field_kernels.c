@@ -21,7 +21,7 @@ load_odds (const FieldShape *shape, const float *centre, VecF32 odds[N_MARKS])
     const VecF32 scale = 1 / at_least (load_f32 (from), LEAST_PROBABILITY);
 
     for (int label = RELAX_EDGE_RIGHT; label < RELAX_EDGE_LABELS; label++)
-      odds[4 * neighbour + label - 1] = scale * load_f32 (from + label * shape->label_stride);
+      odds[mark_of (neighbour, label)] = scale * load_f32 (from + label * shape->label_stride);
   }
   odds[NO_MARK] = splat_f32 (1);
 }
@@ -59,7 +59,7 @@ relax_row (const FieldShape *shape, const float *from, float *to)
       unsettled &= old[label] < SETTLED;
     }
     if (mask_bits_32 (unsettled)) {
-      updates += __builtin_popcount (mask_bits_32 (unsettled));
+      updates += count_bits (mask_bits_32 (unsettled));
       load_odds (shape, from + x, odds);
       sum_support (shape, odds, old, next);
     }

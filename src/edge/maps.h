@@ -1,7 +1,7 @@
 /* What the stages of edge detection hand to each other. */
 #pragma once
 
-#include "frame/frame.h"
+#include "frame/analyser.h"
 
 /* Probabilities are in 255ths. A pixel this sure either way is settled, and is updated no more. */
 #define SETTLED_EDGE 252
@@ -13,6 +13,9 @@
 #define SEED_LABEL 0x03
 #define SEED_PROBABILITY 0xfc
 #define SEED_STEPS (SEED_PROBABILITY / 4)
+
+/* The evidence leaves no tile with more unsettled seeds than this. */
+#define CROWDED_TILE (TILE_WIDTH * TILE_HEIGHT / 6)
 
 /* Zero all around: one row above and below, and ROW_ALIGN bytes to the right. */
 typedef struct {
@@ -29,12 +32,6 @@ typedef struct {
 typedef struct {
   int first, end;
 } Span;
-
-/* The work that a relaxation did. */
-typedef struct {
-  int64_t updates;
-  int rounds;
-} Effort;
 
 static inline uint8_t *
 byte_row (const ByteMap *map, int y)

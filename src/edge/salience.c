@@ -77,6 +77,10 @@ rlx_salience_judge (const Salience *salience, const Frame *frame, const Tuning *
   const SalienceKernels *kernels = ISA_KERNELS (rlx_salience_kernels, frame->isa);
   const int16_t *due = plane_row (&frame->due, tile_y);
   const int n_rows = min_int (TILE_CELLS_Y, frame->age.height - tile_y * TILE_CELLS_Y);
+  const int16_t *middle =
+      plane_row_clamped (&frame->mean[0], tile_y * TILE_HEIGHT + TILE_HEIGHT / 2 - CELL_SIZE / 2);
+  const int16_t *below =
+      plane_row_clamped (&frame->mean[0], tile_y * TILE_HEIGHT + TILE_HEIGHT / 2 + CELL_SIZE / 2);
   int16_t *hopeful = salience->hopeful.data;
   SalienceRows rows[TILE_CELLS_Y];
 
@@ -96,7 +100,11 @@ rlx_salience_judge (const Salience *salience, const Frame *frame, const Tuning *
     uint64_t words[TILE_CELLS_X * sizeof *hopeful / sizeof (uint64_t)];
 
     memcpy (words, hopeful, sizeof words);
-    promising[tile] = (int16_t) (due[tile] & ((words[0] | words[1]) != 0));
+    /* Stripes as wide as a cell have no gradient between cells, so one row is sampled for them. */
+    promising[tile] =
+        (int16_t) (due[tile] && (words[0] || words[1] ||
+                                    kernels->has_bold_step (middle + tile * TILE_WIDTH,
+                                        below + tile * TILE_WIDTH, tuning->bold_step)));
   }
   bridge_tiles (promising, frame->due.width);
 }

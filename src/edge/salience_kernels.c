@@ -6,8 +6,8 @@
 #define BORDER_VARIANCE 2
 /* An edge is steeper than this share of the coarse gradient; ringing beside one is not. */
 #define FLANK_SHARE 0.35f
-/* Not even a thin line is steeper than this multiple of it, so many cells need no closer look. */
-#define STEEPEST_MULTIPLE 3.5f
+/* Not even a thin line is steeper than 3.5 times it, so many cells need no closer look. */
+#define STEEPEST_MULTIPLE (32768 * 7 / 8) /* of four times it, in 32768ths */
 
 VECTOR_INLINE VecI16
 mean_121 (VecI16 a, VecI16 b, VecI16 c)
@@ -97,15 +97,12 @@ gain_for (const Tuning *tuning, VecF32 coarse, VecF32 quiet, VecF32 age, VecF32 
       max_f32 (quiet - tuning->texture_noise * left, splat_f32 (0)) + tuning->least_texture;
   const VecF32 salient =
       min_f32 (tuning->salience * texture / (coarse + 1), splat_f32 (tuning->most_salient)) +
-      tuning->joint_noise * variance_left / (coarse + 1);
+      min_f32 (tuning->joint_noise * variance_left / (coarse + 1), splat_f32 (tuning->most_joint));
   const VecF32 real = max_f32 (tuning->noise_limit * left, splat_f32 (tuning->least_gradient));
   const VecF32 threshold = max_f32 (max_f32 (salient, real), FLANK_SHARE * coarse);
 
-  const VecF32 gain = min_f32 (tuning->unit_gain / threshold, splat_f32 (UINT16_MAX));
-  const VecI32 reachable =
-      STEEPEST_MULTIPLE * 4 / 65536 * coarse * gain > (float) tuning->first_step;
-
-  return (VecU32) (__builtin_convertvector(gain, VecI32) & reachable);
+  return (VecU32) __builtin_convertvector(
+      min_f32 (tuning->unit_gain / threshold, splat_f32 (UINT16_MAX)), VecI32);
 }
 
 static void
@@ -121,16 +118,34 @@ gains (const Tuning *shared, const SalienceRows *rows, int first, int end, int16
     const VecI16 age = max_i16 (load_i16 (rows->age + i), splat_i16 (1));
     const VecI16 variance = 1 + (load_i16 (rows->border + i) & (BORDER_VARIANCE - 1));
     VecU32 halves[2];
-    VecI16 gain;
+    VecI16 gain, steepest;
 
     for (int odd = 0; odd < 2; odd++)
       halves[odd] = gain_for (&tuning, half_to_f32 (coarse, odd), half_to_f32 (quiet, odd),
           half_to_f32 (age, odd), half_to_f32 (variance, odd));
     gain = (VecI16) (halves[0] | halves[1] << 16);
-    store_i16 (hopeful + i, load_i16 (hopeful + i) | gain);
+    steepest =
+        scale_i16 (min_i16 (coarse, splat_i16 (INT16_MAX / 4)) * 4, splat_i16 (STEEPEST_MULTIPLE));
+    store_i16 (
+        hopeful + i, load_i16 (hopeful + i) | (seed_steps (steepest, gain) > tuning.first_step));
     store_i16 (gain_row + i, gain);
   }
 }
 
-const SalienceKernels ISA_NAME (
-    rlx_salience_kernels) = { .describe = describe, .smooth = smooth, .gains = gains };
+static bool
+has_bold_step (const int16_t *row, const int16_t *below, int16_t step)
+{
+  VecI16 peak = { 0 };
+
+  for (int x = 0; x < TILE_WIDTH; x += LANES_16) {
+    const VecI16 here = load_i16 (row + x);
+
+    peak = max_i16 (peak, max_i16 (abs_i16 (here - load_i16 (row + x + CELL_SIZE)),
+                              abs_i16 (here - load_i16 (below + x))));
+  }
+  return any_i8 ((VecI8) (peak > step));
+}
+
+const SalienceKernels ISA_NAME (rlx_salience_kernels) = {
+  .describe = describe, .smooth = smooth, .gains = gains, .has_bold_step = has_bold_step
+};

@@ -26,6 +26,9 @@ typedef struct {
    * Makes `hopeful` nonzero for each cell that could hold an edge. */
   void (*gains) (const Tuning *tuning, const SalienceRows *rows, int first, int end, int16_t *gains,
       int16_t *hopeful);
+
+  /* Whether a tile's width of a row differs by `step` from the pixels a cell across or below. */
+  bool (*has_bold_step) (const int16_t *row, const int16_t *below, int16_t step);
 } SalienceKernels;
 
 ISA_DECLARE_KERNELS (SalienceKernels, rlx_salience_kernels);

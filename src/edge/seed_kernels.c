@@ -6,8 +6,7 @@
 
 #define TIE 3 /* working units */
 
-#define CROWDED_TILE (TILE_WIDTH * TILE_HEIGHT / 6) /* unsettled seeds */
-#define CROWD_EDGE_FROM 176                         /* about what relaxation would keep there */
+#define CROWD_EDGE_FROM 176 /* about what relaxation would keep there */
 
 _Static_assert(SPAN_MARGIN >= MAX_BLUR_RADIUS + 2, "the blur reads beyond the margin");
 
@@ -168,9 +167,7 @@ thin (const SeedWork *work, int y, Span span, bool prior)
     const VecI16 size = load_i16 (sizes.on + x), across = load_i16 (across_row + x),
                  down = load_i16 (down_row + x);
     const VecI16 across_size = abs_i16 (across), down_size = abs_i16 (down);
-    const VecU16 twice = (VecU16) size + (VecU16) size;
-    VecU16 steps =
-        multiply_high_u16 (add_saturated_u16 (twice, twice), (VecU16) load_fourfold_i16 (gain));
+    VecU16 steps = seed_steps (size, load_fourfold_i16 (gain));
     /* Near 45 degrees a maximum either way will do, or diagonal edges would break up. */
     const VecI16 upright = min_i16 (lead_over (size, sizes.on + x - 1, sizes.on + x + 1),
         across_size - down_size + (down_size >> 2));

@@ -8,6 +8,8 @@
 #define LEAST_BLUR 1.2f
 #define BLUR_PER_NOISE 1.4f
 #define MOST_BLUR 3.0f
+#define BLUR_CONTRAST \
+  (10.0f * UNITS_PER_LEVEL)    /* at least: fine detail has contrast that patches miss */
 #define LEAST_CHROMA_BLUR 0.8f /* in chroma samples */
 #define BLUR_REACH 2.2f        /* sigmas; a longer kernel finds no better edges */
 /* The variance that a pixel's own width and the difference across two add to a blur's. */
@@ -16,6 +18,7 @@
 /* Significance, in sigmas of noise: of the gradient, and of it and the coarse one together. */
 #define NOISE_SIGMAS 3.0f
 #define JOINT_SIGMAS 2.6f
+#define MOST_JOINT 2.0f /* times the first limit, the gradient needs no second opinion */
 /* A picture that is nothing but noise has no edges to lose, so it is asked for this much more. */
 #define BLANK_CAUTION 0.35f
 /* Some noise is fixed to the sensor, whatever the survey says: the mean removes no more than this
@@ -33,6 +36,8 @@
  * page of print. */
 #define BOLD_STEP 1.5f
 #define BOLD_LEVELS 48
+#define BOLD_SIGMAS 6.0f
+#define STEP_COARSE 0.35f /* the smoothed coarse gradient at a step of height 1 */
 /* From the default sensitivity to either end, salience changes by this factor. The limits that
  * keep noise out change by these powers of it. */
 #define SENSITIVITY_RANGE 8.0f
@@ -154,7 +159,9 @@ rlx_tuning_choose (Tuning *tuning, const Frame *frame, double sensitivity)
   Scales scales = { .contrast = fmaxf (structure, noise->white[2]), .color_demand = 1 };
   float demand;
 
-  scales.blur = fminf (LEAST_BLUR + BLUR_PER_NOISE * noise->white[0] / scales.contrast, MOST_BLUR);
+  scales.blur =
+      fminf (LEAST_BLUR + BLUR_PER_NOISE * noise->white[0] / fmaxf (scales.contrast, BLUR_CONTRAST),
+          MOST_BLUR);
   scales.fine_noise = gradient_noise (noise, scales.blur);
   scales.coarse_noise = COARSE_NOISE * rlx_noise_of_mean (noise, CELL_SIZE);
   if (frame->n_planes > 1)
@@ -171,6 +178,13 @@ rlx_tuning_choose (Tuning *tuning, const Frame *frame, double sensitivity)
   tuning->most_salient =
       demand * fmaxf (BOLD_STEP * scales.contrast, BOLD_LEVELS * UNITS_PER_LEVEL);
   tuning->least_texture = LEAST_TEXTURE * scales.contrast;
+  tuning->most_joint = MOST_JOINT * tuning->noise_limit;
+  tuning->least_step = fmaxf (sqrtf (tuning->salience * tuning->least_texture /
+                                     (step_gradient (scales.blur) * STEP_COARSE)),
+      tuning->least_gradient / step_gradient (scales.blur));
+  tuning->bold_step = (int16_t) fminf (fmaxf (tuning->most_salient / step_gradient (scales.blur),
+                                           BOLD_SIGMAS * rlx_noise_sigma (noise)),
+      UNITS_MAX);
   tuning->texture_noise = TEXTURE_NOISE * cell_difference;
   tuning->temporal_share = fminf (noise->temporal_share, MOST_AVERAGED);
   tuning->unit_gain = 65536.0f / 4 * steps_per_threshold;

@@ -1,4 +1,4 @@
-/* One frame's scale and thresholds, which follow from its noise and contrast alone. */
+/* One frame's scale and thresholds, which follow from its noise and contrast. */
 #pragma once
 
 #include "frame/frame.h"
@@ -24,10 +24,12 @@ typedef struct {
   ChromaWeight chroma_gradient, chroma_coarse;
 
   /* A cell's threshold on the gradient is the largest of least_gradient, noise_limit * left, and
-   *   (salience * (texture + least_texture) + joint_noise * left^2) / coarse gradient,
-   * where `left` is the share of the noise that the running mean leaves. */
-  float least_gradient, noise_limit, salience, least_texture, joint_noise;
-  float most_salient;  /* caps the salience's part of that sum */
+   *   salience * (texture + least_texture) / coarse + joint_noise * left^2 / coarse,
+   * where `coarse` is the gradient between cells and `left` the share of the noise that the running
+   * mean leaves. The two terms are capped at most_salient and most_joint. */
+  float least_gradient, noise_limit, salience, least_texture, joint_noise, most_salient, most_joint;
+  float least_step;    /* the faintest that passes on smooth ground */
+  int16_t bold_step;   /* passes anywhere, and is no accident of noise */
   float texture_noise; /* times `left`, taken off the texture */
   float temporal_share;
 

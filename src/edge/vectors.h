@@ -30,3 +30,12 @@ is_unsettled (VecU8 seeds)
 {
   return (seeds & SEED_PROBABILITY) - 1 < SETTLED_EDGE - 1;
 }
+
+/* A gradient in steps of a seed's probability, before the first step is taken off. */
+VECTOR_INLINE VecU16
+seed_steps (VecI16 gradient, VecI16 gain)
+{
+  const VecU16 twice = (VecU16) gradient + (VecU16) gradient;
+
+  return multiply_high_u16 (add_saturated_u16 (twice, twice), (VecU16) gain);
+}

@@ -8,23 +8,33 @@ typedef struct {
   float plane[MAX_PLANES];
 } Shade;
 
+/* The work that an inference did. */
+typedef struct {
+  int64_t updates;
+  int rounds; /* the most that any part took */
+} Effort;
+
 typedef struct {
   const Frame *frame;
   const RelaxSettings *settings;
-  /* Drop all that was learned: the stream is new, the warm start is off, or a setting that shapes
-   * the result has changed. Every tile is due. */
+  /* The last result counts for nothing: the stream is new, the warm start is off, or a setting that
+   * shapes the result has changed. Every tile is due. */
   bool restart;
-  /* A target shows probability or confidence. Every tile is due on the frame that this turns on. */
-  bool wants_certainty;
+  bool relearn; /* nor do the classes and their ids */
+  /* A target shows confidence. Every tile is due on the frame that this turns on. */
+  bool wants_confidence;
 } Request;
 
 typedef struct {
   /* Allocates all that any frame of this geometry needs; the caller checks the arena. Called again
-   * when `evidence`, `update`, `iterations`, `classes` or `n_means` changes. */
+   * for a change of settings that rlx_settings_compare() says needs it. */
   void *(*create) (Arena *arena, const Frame *frame, const RelaxSettings *settings);
 
   /* Fills in every statistic but sigma. */
   void (*analyse) (void *state, const Request *request, RelaxStats *stats);
+
+  /* The least step of intensity, in working units, that showed in the last result. */
+  float (*least_step) (const void *state);
 
   /* Row y of a map: in `spare` or in the analyser's own memory, padded to ROW_ALIGN either way.
    * Called from several threads at once. */

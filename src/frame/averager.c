@@ -16,6 +16,9 @@
 #define SAMPLE_FLOOR 0.5f
 #define CELL_FLOOR 0.12f
 #define BLOCK_FLOOR 0.06f
+/* But no floor is above these shares of the least step that would show in the result. */
+#define CELL_FLOOR_STEPS 0.9f
+#define BLOCK_FLOOR_STEPS 0.45f
 /* Chroma varies far less than intensity but is coded no more finely, so it borrows this share. */
 #define CHROMA_CONTRAST 0.85f
 
@@ -112,7 +115,7 @@ read_cells (
         rlx_source_read_luma (averager->source, worker, 0, y, width, to);
       else if (plane == 1)
         rlx_source_read_chroma (
-            averager->source, worker, 0, y, width, to, sample_row (frame, samples, 2, cell_y, row));
+            averager->source, 0, y, width, to, sample_row (frame, samples, 2, cell_y, row));
       rlx_row_extend (to, width);
     }
     averager->kernels->cell_means (
@@ -279,10 +282,11 @@ set_limits (Averager *averager, int plane, const Findings *findings)
   const float cell_noise = rlx_noise_of_mean (noise, side);
   const float sum_noise = 9 * rlx_noise_of_mean (noise, 3 * side);
 
-  averager->cell_limits[plane][0] =
-      gate_limit (CELL_SIGMAS * scale * cell_noise, CELL_FLOOR * contrast, UNITS_MAX);
-  averager->cell_limits[plane][1] = gate_limit (
-      BLOCK_SIGMAS * scale * sum_noise, 9 * BLOCK_FLOOR * contrast, 8 * CELL_CHANGE_LIMIT);
+  averager->cell_limits[plane][0] = gate_limit (CELL_SIGMAS * scale * cell_noise,
+      fminf (CELL_FLOOR * contrast, CELL_FLOOR_STEPS * frame->least_step), UNITS_MAX);
+  averager->cell_limits[plane][1] = gate_limit (BLOCK_SIGMAS * scale * sum_noise,
+      9 * fminf (BLOCK_FLOOR * contrast, BLOCK_FLOOR_STEPS * frame->least_step),
+      8 * CELL_CHANGE_LIMIT);
 }
 
 void

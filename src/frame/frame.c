@@ -45,14 +45,15 @@ rlx_frame_forget (Frame *frame)
 static void
 change_levels (const Plane *plane, const Levels *from, const Levels *to)
 {
-  const float gain = to->gain / from->gain, offset = to->offset - gain * from->offset;
+  const Exposure change = levels_change (from, to);
   const int end = round_up (plane->width, ROW_ALIGN) + ROW_ALIGN;
 
   for (int y = 0; y < plane->height; y++) {
     int16_t *row = plane_row (plane, y);
 
     for (int x = -ROW_ALIGN; x < end; x++)
-      row[x] = (int16_t) clamp_int ((int) (offset + gain * (float) row[x]), 0, UNITS_MAX);
+      row[x] =
+          (int16_t) clamp_int ((int) (change.offset + change.gain * (float) row[x]), 0, UNITS_MAX);
   }
 }
 

@@ -42,6 +42,9 @@ typedef struct {
   Rect picture;   /* the frame less any black bars */
   Levels levels;
 
+  float
+      least_step; /* set by the caller: the gate lets no change this large slip by for faintness */
+
   bool fresh; /* there is no history: every age is 1 and every tile is due */
   bool cut;   /* most of the picture has just changed at once */
 

@@ -32,7 +32,7 @@ rlx_gauge_rank (const Gauge *gauge, int16_t *values, int count, int rank)
   return gauge->kernels->select (values, round_up (count, ROW_ALIGN), rank);
 }
 
-/* In whole or in part. Noise hardly ever leaves a cell flat, or two blocks of samples in a row. */
+/* In whole or in part. Noise hardly ever leaves a cell flat, or two of four blocks of samples. */
 static bool
 is_flat (const Patches *patches, int patch)
 {

@@ -4,6 +4,13 @@
 
 #include "frame/plane.h"
 
+/* Grain is a pixel or two across, so beyond the measured scales its rise levels off, at this power
+ * of the last one. */
+#define FURTHER_RISE 0.8f
+/* Blocks a few apart share less grain than the neighbours that were measured, as if they were this
+ * much larger. */
+#define COMPARED_APART 1.5f
+
 float
 rlx_noise_sigma (const Noise *noise)
 {
@@ -23,15 +30,13 @@ rlx_noise_white (const Noise *noise, float side)
     return white[0] * powf (white[1] / white[0], octave);
   if (octave < 2)
     return white[1] * powf (white[2] / white[1], octave - 1);
-  /* Grain is a pixel or two across, so the rise levels off: each octave adds half the last. */
-  return white[2] * powf (fmaxf (white[2] / white[1], 1), 0.8f * (1 - exp2f (2 - octave)));
+  return white[2] * powf (fmaxf (white[2] / white[1], 1), FURTHER_RISE * (1 - exp2f (2 - octave)));
 }
 
 float
 rlx_noise_of_mean (const Noise *noise, float side)
 {
-  /* Blocks a few apart share less of the grain than the neighbours that were measured. */
-  return rlx_noise_white (noise, 1.5f * side) / side;
+  return rlx_noise_white (noise, COMPARED_APART * side) / side;
 }
 
 float

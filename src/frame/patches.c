@@ -86,7 +86,7 @@ read_batch (const PatchReader *reader, bool chroma, int first, int worker)
       const int y = area->y + min_int (top + row, area->height - 1);
 
       if (chroma)
-        rlx_source_read_chroma (reader->source, worker, x, y, width, scratch->samples[1][row] + at,
+        rlx_source_read_chroma (reader->source, x, y, width, scratch->samples[1][row] + at,
             scratch->samples[2][row] + at);
       else
         rlx_source_read_luma (reader->source, worker, x, y, width, scratch->samples[0][row] + at);
@@ -105,11 +105,16 @@ transform_batch (const PatchReader *reader, int plane, int first, Scratch *scrat
   Patches *patches = &reader->patches[plane];
   int16_t *cells[2] = { &patches->cells[0][2 * first], &patches->cells[1][2 * first] };
 
-  /* One row of the finest details is sample enough. */
   for (int row = 0; row < 4; row++) {
     kernels->haar (scratch->samples[plane][2 * row] + ROW_ALIGN,
         scratch->samples[plane][2 * row + 1] + ROW_ALIGN, 4 * BATCH_PATCHES, scratch->halves[row],
-        row == 1 ? &patches->detail[0][4 * first] : scratch->details[row]);
+        scratch->details[row]);
+  }
+  /* The blocks on a patch's diagonal are sample enough, and no upright or level edge crosses them
+   * all. */
+  for (int i = 0; i < 4 * BATCH_PATCHES; i += 4) {
+    for (int row = 0; row < 4; row++)
+      patches->detail[0][4 * first + i + row] = scratch->details[row][i + row];
   }
   for (int row = 0; row < 2; row++)
     kernels->haar (scratch->halves[2 * row], scratch->halves[2 * row + 1], 2 * BATCH_PATCHES,

@@ -20,6 +20,7 @@
 /* At a cut, patches change on average by this share of the contrast. */
 #define CUT_CHANGE 0.4f
 
+#define REAL_NOISE (2 * NOISE_FLOOR) /* anything less may be rounding alone */
 #define LEAST_SHARE 1e-4f /* tells a measured share from none, and never decays to a denormal */
 
 /* What a plane's patches were in earlier frames. */
@@ -146,7 +147,7 @@ measure_plane (Survey *survey, int plane, bool fresh)
         rlx_gauge_temporal_noise (&survey->gauge, patches, survey->memory[plane].cells) /
         noise->white[2];
     const float share =
-        clamp_float (noise->white[2] > 2 * NOISE_FLOOR ? ratio * ratio : 0, LEAST_SHARE, 1);
+        clamp_float (noise->white[2] > REAL_NOISE ? ratio * ratio : 0, LEAST_SHARE, 1);
 
     /* The running mean takes this long to fill with frames that have the new share. */
     noise->temporal_share +=
@@ -161,7 +162,7 @@ is_repeat (const Survey *survey)
   const size_t size = 2 * (size_t) survey->patches[0].count * sizeof (int16_t);
   const Noise *noise = &survey->findings.noise[0];
 
-  return noise->white[2] * sqrtf (survey->findings.changing_share[0]) > 2 * NOISE_FLOOR &&
+  return noise->white[2] * sqrtf (survey->findings.changing_share[0]) > REAL_NOISE &&
          memcmp (survey->patches[0].cells[0], survey->memory[0].cells[0], size) == 0;
 }
 

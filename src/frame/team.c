@@ -43,6 +43,12 @@ static struct {
 static int
 count_cores (void)
 {
+#ifdef CPU_COUNT
+  cpu_set_t allowed;
+
+  if (sched_getaffinity (0, sizeof allowed, &allowed) == 0)
+    return clamp_int (CPU_COUNT (&allowed), 1, RELAX_MAX_THREADS);
+#endif
   return clamp_int ((int) sysconf (_SC_NPROCESSORS_ONLN), 1, RELAX_MAX_THREADS);
 }
 

@@ -141,5 +141,12 @@ rlx_bars_follow (Bars *bars, const RelaxImage *image, const Levels *levels)
     }
   }
   bars->known = true;
-  return inside (image, bars->depth);
+
+  const Rect picture = inside (image, bars->depth);
+
+  /* Black that surrounds a picture and outweighs it is the background of an object. */
+  if (picture.width < image->width && picture.height < image->height &&
+      2 * picture.width * picture.height < image->width * image->height)
+    return (Rect){ 0, 0, image->width, image->height };
+  return picture;
 }

@@ -1,6 +1,7 @@
 #include "pixels/paint_kernels.h"
 
 #include "simd/bytes.h"
+#include "simd/lanes.h"
 
 _Static_assert(LOOKUP_ENTRIES == RELAX_MAX_CLASSES, "a table has an entry for each class");
 
@@ -20,9 +21,9 @@ halve (const uint8_t *const map[2], int count, uint8_t *even, uint8_t *odd, uint
 
       blocks[i] = (VecI16) max_u8 (columns, (VecU8) ((VecU16) columns >> 8));
     }
-    store_u8 (even + x, narrow_i16 ((VecI16) pairs[0], (VecI16) pairs[1]));
-    store_u8 (odd + x, narrow_i16 ((VecI16) (pairs[0] >> 8), (VecI16) (pairs[1] >> 8)));
-    store_u8 (highest + x, narrow_i16 (blocks[0], blocks[1]));
+    store_u8 (even + x, evens_u8 ((VecU8) pairs[0], (VecU8) pairs[1]));
+    store_u8 (odd + x, odds_u8 ((VecU8) pairs[0], (VecU8) pairs[1]));
+    store_u8 (highest + x, evens_u8 ((VecU8) blocks[0], (VecU8) blocks[1]));
   }
 }
 

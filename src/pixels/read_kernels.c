@@ -175,10 +175,9 @@ yuv_chroma_of (ChromaPacking packing, int shift, WordScale scale, ChromaRows row
     const ChromaPair lower = load_chroma (packing, &rows, 1, x, shift);
 
     store_i16 (first + x,
-        (VecI16) multiply_high_u16 (midpoint_u16 (upper.first, lower.first), gain) + scale.offset);
-    store_i16 (
-        second + x, (VecI16) multiply_high_u16 (midpoint_u16 (upper.second, lower.second), gain) +
-                        scale.offset);
+        (VecI16) multiply_high_u16 (average_u16 (upper.first, lower.first), gain) + scale.offset);
+    store_i16 (second + x,
+        (VecI16) multiply_high_u16 (average_u16 (upper.second, lower.second), gain) + scale.offset);
   }
 }
 

@@ -71,14 +71,12 @@ rlx_source_read_luma (const Source *source, int worker, int x, int y, int count,
 }
 
 void
-rlx_source_read_chroma (
-    const Source *source, int worker, int x, int y, int count, int16_t *cb, int16_t *cr)
+rlx_source_read_chroma (const Source *source, int x, int y, int count, int16_t *cb, int16_t *cr)
 {
   const Reader *reader = &source->reader;
   const RelaxImage *image = &reader->image;
   int rows[2] = { y, y };
 
-  (void) worker;
   if (!reader->format->chroma_shift_y) {
     rows[0] = 2 * y;
     rows[1] = image->interlaced ? 2 * y : min_int (2 * y + 1, image->height - 1);

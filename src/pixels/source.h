@@ -13,6 +13,17 @@ typedef struct {
   RelaxMatrix matrix; /* never the default */
 } Levels;
 
+/* A change of brightness: after = offset + gain * before, in working units. */
+typedef struct {
+  float gain, offset;
+} Exposure;
+
+static inline Exposure
+levels_change (const Levels *from, const Levels *to)
+{
+  return (Exposure){ to->gain / from->gain, to->offset - from->offset * to->gain / from->gain };
+}
+
 typedef struct Source Source;
 
 RelaxStatus rlx_image_check (const RelaxImage *image);
@@ -37,4 +48,4 @@ void rlx_source_read_luma (
 
 /* The same, in the coordinates of a plane of half the size, rounded up. */
 void rlx_source_read_chroma (
-    const Source *source, int worker, int x, int y, int count, int16_t *cb, int16_t *cr);
+    const Source *source, int x, int y, int count, int16_t *cb, int16_t *cr);

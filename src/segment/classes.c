@@ -116,19 +116,20 @@ take_samples (Learner *learner, const Request *request)
   const float contrast = frame->contrast[0] / to->gain;
   Exposure exposure;
 
-  rlx_samples_take (&learner->samples, frame, request->restart || reframed);
+  if (request->relearn || reframed)
+    learner->meter = (ExposureMeter){ 0 };
+  rlx_samples_take (&learner->samples, frame, request->relearn || reframed);
   exposure = rlx_exposure_measure (&learner->meter, &learner->samples);
   learner->frames_unsettled = exposure.gain != 1 || exposure.offset != 0
                                   ? UNSETTLED_FRAMES
                                   : max_int (learner->frames_unsettled - 1, 0);
   learner->peak_contrast = fmaxf (learner->peak_contrast * CONTRAST_MEMORY, contrast);
-  if (request->restart) {
+  if (request->relearn) {
     learner->frames_unsettled = 0;
     learner->peak_contrast = contrast;
   } else if (from->gain != to->gain || from->offset != to->offset) {
     learner->frames_unsettled = 0;
-    exposure =
-        (Exposure){ to->gain / from->gain, to->offset - from->offset * to->gain / from->gain };
+    exposure = levels_change (from, to);
   }
   learner->identities.faded = contrast < FADED_CONTRAST * learner->peak_contrast;
   rlx_identities_expose (&learner->identities, exposure);
@@ -274,9 +275,9 @@ rlx_learner_update (Learner *learner, const Request *request)
   };
   Identities *identities = &learner->identities;
   Classes *classes = &learner->classes;
-  bool anew = request->restart;
+  bool anew = request->relearn;
 
-  if (request->restart)
+  if (request->relearn)
     forget (identities, frame->n_planes);
   take_samples (learner, request);
   rlx_histogram_fill (&learner->histogram, &learner->samples, frame->n_planes, classes->count);
@@ -288,7 +289,7 @@ rlx_learner_update (Learner *learner, const Request *request)
   if (request->settings->n_means)
     take_given_means (identities, request);
   else
-    anew |= learn_means (learner, &clustering, request->restart || frame->cut);
+    anew |= learn_means (learner, &clustering, request->relearn || frame->cut);
   learn_variances (classes, &clustering, identities, request->settings->sigma > 0, anew);
 
   classes->active = identities->active;

@@ -4,11 +4,6 @@
 
 #include "segment/sampler.h"
 
-/* Intensity now = offset + gain * intensity before. */
-typedef struct {
-  float gain, offset;
-} Exposure;
-
 typedef struct {
   float brightness[MAX_SAMPLES]; /* around each sample, in the last frame */
 } ExposureMeter;

@@ -58,7 +58,7 @@ analyse (void *state, const Request *request, RelaxStats *stats)
     .iterations = request->settings->iterations,
     .all_due = classes->moved,
     .holds_past = !request->restart,
-    .wants_confidence = request->wants_certainty,
+    .wants_confidence = request->wants_confidence,
   };
   Tally tally;
 
@@ -66,6 +66,14 @@ analyse (void *state, const Request *request, RelaxStats *stats)
   rlx_likelihood_init (&likelihood, classes, request->frame, request->settings->p_e);
   rlx_labeller_run (segmenter->labeller, &labelling, &tally);
   report (classes, &tally, request->frame, stats);
+}
+
+static float
+least_step (const void *state)
+{
+  const Segmenter *segmenter = state;
+
+  return segmenter->classes->least_spacing > 0 ? segmenter->classes->least_spacing : UNITS_MAX;
 }
 
 static const uint8_t *
@@ -88,6 +96,7 @@ shades (const void *state)
 const Analyser rlx_segment_analyser = {
   .create = create,
   .analyse = analyse,
+  .least_step = least_step,
   .map_row = map_row,
   .shades = shades,
 };

@@ -11,11 +11,6 @@ typedef struct {
   const BeliefKernels *beliefs;
 } Solver;
 
-typedef struct {
-  int rounds;      /* the most that any run took */
-  int64_t updates; /* of a pixel's messages for one label */
-} Effort;
-
 Solver rlx_solver_for (Isa isa);
 
 /* Leaves each run either with one live label or ready to be decided, and adds to `effort`. */

@@ -139,14 +139,3 @@ dot_pairs_i16 (VecI16 a, VecI16 b)
   return vpaddq_s32 (vmull_s16 (vget_low_s16 (a), vget_low_s16 (b)), vmull_high_s16 (a, b));
 #endif
 }
-
-/* Halves round up. */
-VECTOR_INLINE VecU16
-midpoint_u16 (VecU16 a, VecU16 b)
-{
-#ifdef X86
-  return (VecU16) X86 (avg_epu16) ((Native) a, (Native) b);
-#else
-  return vrhaddq_u16 (a, b);
-#endif
-}

@@ -59,7 +59,11 @@ keep_unless_greater_u8 (VecU8 kept, VecU8 other, VecU8 a, VecU8 b)
 VECTOR_INLINE bool
 any_i8 (VecI8 mask)
 {
-  return any_i16 ((VecI16) mask);
+#ifdef X86
+  return mask_bits_8 (mask) != 0;
+#else
+  return vmaxvq_u8 ((VecU8) mask) != 0;
+#endif
 }
 
 /* Bit n is set if lane n of a comparison's result is. */

@@ -28,7 +28,7 @@ store_compressed (int32_t *to, VecI32 values, unsigned bits)
 VECTOR_INLINE int32_t *
 append_bits (int32_t *list, uint64_t bits, int32_t base)
 {
-  int32_t *const end = list + __builtin_popcountll (bits);
+  int32_t *const end = list + count_bits (bits);
 
   do {
 #pragma GCC unroll 4

@@ -95,7 +95,6 @@ DEFINE_BASICS (f32, VecF32, float)
 
 DEFINE_BINARY (min_u8, VecU8, min_epu8, vminq_u8)
 DEFINE_BINARY (max_u8, VecU8, max_epu8, vmaxq_u8)
-DEFINE_BINARY (add_saturated_u8, VecU8, adds_epu8, vqaddq_u8)
 DEFINE_BINARY (sub_saturated_u8, VecU8, subs_epu8, vqsubq_u8)
 DEFINE_BINARY (average_u8, VecU8, avg_epu8, vrhaddq_u8) /* halves round up */
 DEFINE_BINARY (min_i16, VecI16, min_epi16, vminq_s16)
@@ -103,6 +102,7 @@ DEFINE_BINARY (max_i16, VecI16, max_epi16, vmaxq_s16)
 DEFINE_BINARY (add_saturated_i16, VecI16, adds_epi16, vqaddq_s16)
 DEFINE_BINARY (sub_saturated_i16, VecI16, subs_epi16, vqsubq_s16)
 DEFINE_BINARY (average_i16, VecI16, avg_epu16, vrhaddq_s16) /* neither may be negative */
+DEFINE_BINARY (average_u16, VecU16, avg_epu16, vrhaddq_u16)
 DEFINE_BINARY (add_saturated_u16, VecU16, adds_epu16, vqaddq_u16)
 DEFINE_BINARY (sub_saturated_u16, VecU16, subs_epu16, vqsubq_u16)
 
@@ -160,16 +160,6 @@ mask_bits_8 (VecI8 mask)
 #endif
 }
 
-VECTOR_INLINE bool
-any_i16 (VecI16 mask)
-{
-#ifdef X86
-  return mask_bits_8 ((VecI8) mask) != 0;
-#else
-  return vmaxvq_u16 ((VecU16) mask) != 0;
-#endif
-}
-
 /* LIST_n (F, first) lists F (first), F (first + 1) and so on, for shuffles. */
 #define LIST_4(F, i) F (i), F ((i) + 1), F ((i) + 2), F ((i) + 3)
 #define LIST_8(F, i) LIST_4 (F, i), LIST_4 (F, (i) + 4)
@@ -206,13 +196,6 @@ DEFINE_SHUFFLE_16 (evens_i16, LANE_EVEN) /* of a followed by b */
 DEFINE_SHUFFLE_16 (odds_i16, LANE_ODD)
 DEFINE_SHUFFLE_16 (zip_low_i16, LANE_ZIP_LOW_16) /* a0 b0 a1 b1 ... */
 DEFINE_SHUFFLE_16 (zip_high_i16, LANE_ZIP_HIGH_16)
-
-/* The low bytes of a followed by b. */
-VECTOR_INLINE VecU8
-narrow_i16 (VecI16 a, VecI16 b)
-{
-  return __builtin_shufflevector ((VecU8) a, (VecU8) b, EACH_LANE_8 (LANE_EVEN));
-}
 
 VECTOR_INLINE VecF32
 sqrt_f32 (VecF32 a)

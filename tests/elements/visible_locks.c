@@ -1,7 +1,6 @@
 /* GLib's locks are in a library that ThreadSanitizer cannot see
  * into, so all that they protect would pass for a race. These stand in front of the real functions
  * and tell it the order that they impose. */
-#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <glib.h>
 #include <sanitizer/tsan_interface.h>

@@ -87,18 +87,24 @@ test_the_brighter_side_is_on_the_right (void)
   }
 }
 
+/* Stripes four pixels wide, at some phases, leave every cell the same mean. */
 static void
 test_bold_print_is_not_taken_for_texture (void)
 {
-  g_autoptr (Grey) page = grey_new (WIDTH, HEIGHT, 230);
-  g_autoptr (Grey) truth = NULL;
-  g_autoptr (Grey) edges = NULL;
+  for (int i = 0; i < 4 * 4 * 2; i++) {
+    const int phase = i % 4, width = 3 + i / 4 % 4;
+    const bool upright = i < 16;
+    g_autoptr (Grey) page = grey_new (WIDTH, HEIGHT, 125);
+    g_autoptr (Grey) truth = NULL;
+    g_autoptr (Grey) edges = NULL;
 
-  for (int x = 2; x + 4 < WIDTH; x += 11)
-    grey_fill (page, (Rect){ x, 0, 4, HEIGHT }, 30);
-  truth = grey_outline (page);
-  edges = detect (page, cold_settings (), RELAX_OUTPUT_EDGES);
-  g_assert_cmpfloat (grey_edge_f (edges, truth), >, 0.98);
+    for (int at = 16; at < 80; at++)
+      grey_fill (page, upright ? (Rect){ at, 0, 1, HEIGHT } : (Rect){ 0, at, WIDTH, 1 },
+          (at + phase) / width % 2 ? 200 : 50);
+    truth = grey_outline (page);
+    edges = detect (page, cold_settings (), RELAX_OUTPUT_EDGES);
+    g_assert_cmpfloat (grey_edge_f (edges, truth), >, 0.93);
+  }
 }
 
 /* Stripes as dense as edges can be, of every strength up to bold. */

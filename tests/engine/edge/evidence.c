@@ -112,7 +112,8 @@ threshold (const Plane *cells, const Tuning *tuning, int x, int y)
     quiet = fmin (quiet, smoothed (texture, cells, x + 2 * across, y + 2 * down));
   }
   salient = tuning->salience * (fmax (quiet - tuning->texture_noise, 0) + tuning->least_texture);
-  salient = fmin (salient / coarse, tuning->most_salient) + tuning->joint_noise / coarse;
+  salient = fmin (salient / coarse, tuning->most_salient) +
+            fmin (tuning->joint_noise / coarse, tuning->most_joint);
   return fmax (fmax (salient, 0.35 * coarse), fmaxf (tuning->noise_limit, tuning->least_gradient));
 }
 
@@ -126,10 +127,7 @@ plain_seed (const Frame *frame, const Tuning *tuning, int x, int y)
   const int steps = min_int ((int) (4 * size * gain / 65536) - tuning->first_step, SEED_STEPS);
   bool is_peak[2];
 
-  if (steps <= 0 ||
-      3.5 * smoothed (coarse_gradient, &frame->cells[0], x / CELL_SIZE, y / CELL_SIZE) * 4 * gain /
-              65536 <=
-          tuning->first_step)
+  if (steps <= 0)
     return 0;
   for (int axis = 0; axis < 2; axis++) {
     is_peak[axis] =

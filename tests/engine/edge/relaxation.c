@@ -169,7 +169,8 @@ static void
 test_chains (gconstpointer isa)
 {
   Fixture *fixture = fixture_new (GPOINTER_TO_INT (isa), RELAX_UPDATE_DENG_IYENGAR);
-  Chains *chains = rlx_chains_new (&fixture->rig->arena, &fixture->rig->frame, ROUNDS);
+  Chains *chains =
+      rlx_chains_new (&fixture->rig->arena, &fixture->rig->frame, ROUNDS, TILE_WIDTH * TILE_HEIGHT);
   int64_t updates = 0;
 
   scatter_seeds (fixture);

@@ -1,4 +1,5 @@
 #include <glib.h>
+#include <sched.h>
 
 #include "frame/team.h"
 
@@ -62,6 +63,19 @@ test_small_frames_use_one_thread (void)
 }
 
 static void
+test_a_pinned_process_uses_one_thread (void)
+{
+  cpu_set_t before, one;
+
+  CPU_ZERO (&one);
+  CPU_SET (sched_getcpu (), &one);
+  g_assert_no_errno (sched_getaffinity (0, sizeof before, &before));
+  g_assert_no_errno (sched_setaffinity (0, sizeof one, &one));
+  g_assert_cmpint (rlx_team_for (0, 3840, 2160).size, ==, 1);
+  g_assert_no_errno (sched_setaffinity (0, sizeof before, &before));
+}
+
+static void
 test_bands_cover_the_rows (void)
 {
   for (int rows = 1; rows < 100; rows++) {
@@ -86,6 +100,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/team/each-task-once", test_each_task_runs_once_with_a_worker_to_itself);
   g_test_add_func ("/team/small-frames", test_small_frames_use_one_thread);
+  g_test_add_func ("/team/pinned", test_a_pinned_process_uses_one_thread);
   g_test_add_func ("/team/bands", test_bands_cover_the_rows);
   return g_test_run ();
 }

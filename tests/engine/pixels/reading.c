@@ -91,7 +91,7 @@ check_chroma (const Canvas *canvas, const Source *source, GRand *rand)
   for (int y = 0, first, count; 2 * y < canvas->image.height; y++) {
     choose_run (width, y, rand, &first, &count);
     cb[count] = cr[count] = UNTOUCHED;
-    rlx_source_read_chroma (source, y % 2, first, y, count, cb, cr);
+    rlx_source_read_chroma (source, first, y, count, cb, cr);
     for (int i = 0; i < count; i++) {
       g_assert_cmpfloat_with_epsilon (cb[i], expected_chroma (canvas, 1, first + i, y), TOLERANCE);
       g_assert_cmpfloat_with_epsilon (cr[i], expected_chroma (canvas, 2, first + i, y), TOLERANCE);

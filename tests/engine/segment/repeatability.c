@@ -63,11 +63,45 @@ test_reset (void)
   assert_repeats (rlx_isa_choose (), 1, true);
 }
 
+static Grey *
+barred_frame (GRand *rand, int gain)
+{
+  const int bar = g_rand_int_range (rand, 0, 30);
+  g_autoptr (Grey) clean = grey_blobs (282, 93, 4, gain, 7, 0);
+  Grey *frame = grey_noisy (clean, 4, FALSE, rand);
+
+  grey_fill (frame, (Rect){ 0, 0, frame->width, bar }, 0);
+  grey_fill (frame, (Rect){ 0, frame->height - bar, frame->width, bar }, 0);
+  return frame;
+}
+
+/* Bars change how many samples there are, and so which of the old ones get overwritten. */
+static void
+test_reset_between_bars (void)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+  g_autoptr (RelaxEngine) used = relax_engine_new (RELAX_KIND_SEGMENTS);
+
+  for (int stream = 0; stream < 60; stream++) {
+    g_autoptr (RelaxEngine) fresh = relax_engine_new (RELAX_KIND_SEGMENTS);
+
+    relax_engine_reset (used);
+    for (int frame = 0; frame < 3; frame++) {
+      g_autoptr (Grey) input = barred_frame (rand, g_rand_int_range (rand, 10, 60));
+      g_autoptr (Grey) found = grey_process (used, input, RELAX_OUTPUT_CONFIDENCE, NULL);
+      g_autoptr (Grey) expected = grey_process (fresh, input, RELAX_OUTPUT_CONFIDENCE, NULL);
+
+      g_assert_cmpint (grey_count_differences (found, expected), ==, 0);
+    }
+  }
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   rig_add_for_each_isa ("/segment/instruction-set-and-threads", test_instruction_set_and_threads);
   g_test_add_func ("/segment/reset", test_reset);
+  g_test_add_func ("/segment/reset-between-bars", test_reset_between_bars);
   return g_test_run ();
 }

@@ -218,6 +218,18 @@ test_white_square_on_black (void)
 }
 
 static void
+test_a_page_on_black_is_not_between_bars (void)
+{
+  g_autoptr (Studio) studio = studio_new (2, 0);
+  g_autoptr (Grey) page = grey_new (320, 180, 0);
+
+  for (int x = 60; x < 260; x++)
+    grey_fill (page, (Rect){ x, 30, 1, 120 }, 160 + x / 4);
+  studio_show (studio, page);
+  g_assert_cmpint (grey_count (studio->labels, grey_rect (page)), ==, 200 * 120);
+}
+
+static void
 test_clock_and_stuck_pixels (void)
 {
   g_autoptr (Studio) studio = studio_new (4, 0);
@@ -251,6 +263,7 @@ main (int argc, char **argv)
   g_test_add_func ("/segment/confidence-dips-at-boundaries", test_confidence_dips_at_boundaries);
   g_test_add_func ("/segment/black-bars-take-no-class", test_black_bars_take_no_class);
   g_test_add_func ("/segment/white-square-on-black", test_white_square_on_black);
+  g_test_add_func ("/segment/page-on-black", test_a_page_on_black_is_not_between_bars);
   g_test_add_func ("/segment/clock-and-stuck-pixels", test_clock_and_stuck_pixels);
   return g_test_run ();
 }

@@ -167,6 +167,39 @@ test_no_ghost (void)
   }
 }
 
+/* The box is far fainter than the picture's contrast, yet it is a class of its own. */
+static void
+test_no_ghost_between_close_classes (void)
+{
+  g_autoptr (Studio) studio = studio_new (3, 0.8);
+
+  for (int frame = 0; frame < SETTLED + 8; frame++) {
+    g_autoptr (Grey) clean = grey_new (320, 120, 30);
+
+    grey_fill (clean, (Rect){ 160, 0, 160, 120 }, 230);
+    grey_fill (clean, (Rect){ 10 + 8 * MAX (frame - SETTLED, 0), 30, 50, 60 }, 35);
+    studio_film (studio, clean, 1);
+    g_assert_cmpfloat (studio_error (studio, clean), <, 0.1);
+  }
+}
+
+static void
+test_ids_outlast_p_e_and_iterations (void)
+{
+  g_autoptr (Grey) clean = studio_patchwork (4, SPACING, 1, 0);
+  g_autoptr (Studio) studio = studio_on (clean, &class_limits[1]);
+
+  /* Born late, these take ids that learning anew would not give them. */
+  grey_disc (clean, 100, 80, 20, 128 + 3 * SPACING);
+  grey_disc (clean, 40, 40, 20, 128 + 5 * SPACING);
+  studio_film (studio, clean, SETTLED);
+  assert_next_frames (studio, clean, 3);
+  studio->settings.p_e = 0.14;
+  assert_next_frames (studio, clean, 1);
+  studio->settings.iterations = 9;
+  assert_next_frames (studio, clean, 1);
+}
+
 static void
 test_warm_start_steadies_and_saves (void)
 {
@@ -236,6 +269,8 @@ main (int argc, char **argv)
   add_for_each_limit ("vanish-and-return", test_vanish_and_return);
   g_test_add_func ("/segment/new-class", test_new_class);
   g_test_add_func ("/segment/no-ghost", test_no_ghost);
+  g_test_add_func ("/segment/no-ghost-between-close-classes", test_no_ghost_between_close_classes);
+  g_test_add_func ("/segment/ids/settings", test_ids_outlast_p_e_and_iterations);
   g_test_add_func ("/segment/warm-start-steadies-and-saves", test_warm_start_steadies_and_saves);
   g_test_add_func ("/segment/classes-rest-on-shading", test_classes_rest_on_shading);
   return g_test_run ();
