@@ -8,7 +8,7 @@
 
 /* An estimate moves this share of the way each frame, but jumps if it is out by this ratio. */
 #define EASING 0.125f
-#define JUMP_RATIO 1.3f
+#define JUMP_RATIO 1.2f
 
 /* The camera moves if most of the patches with the most structure are changing. */
 #define STRUCTURED_SHARE 0.1f

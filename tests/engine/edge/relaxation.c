@@ -4,6 +4,7 @@
 
 #include "edge/chains.h"
 #include "edge/field.h"
+#include "edge/field_kernels.h"
 #include "oracle.h"
 #include "rig.h"
 
@@ -120,7 +121,8 @@ is_settled (Probabilities probabilities)
   return false;
 }
 
-/* The sparse form hears three neighbours at most, and keeps probabilities in 255ths. */
+/* The sparse form hears three neighbours at most, and keeps probabilities in 255ths. The dense form
+ * drops the least probabilities, but lets no neighbour rule out being blank. */
 static int
 run_oracle_round (Fixture *fixture, bool sparse)
 {
@@ -133,11 +135,16 @@ run_oracle_round (Fixture *fixture, bool sparse)
 
       if (is_settled (*next))
         continue;
-      for (int i = 0; i < NEIGHBOURS; i++)
+      for (int i = 0; i < NEIGHBOURS; i++) {
         neighbours[i] = old->at[y + 1 + neighbour_dy (i)][x + 1 + neighbour_dx (i)];
+        neighbours[i].of[RELAX_EDGE_NONE] =
+            fmax (neighbours[i].of[RELAX_EDGE_NONE], LEAST_PROBABILITY);
+      }
       if (sparse)
         keep_strongest_three (&fixture->maps.seeds, x, y, neighbours);
       *next = oracle_update (&fixture->oracle, *next, neighbours);
+      for (int label = 0; label < RELAX_EDGE_LABELS; label++)
+        next->of[label] *= next->of[label] > LEAST_PROBABILITY;
       if (sparse)
         *next = candidate (byte_row (&fixture->maps.seeds, y)[x],
             min_int ((int) lrint (255 * (1 - next->of[0])), SETTLED_EDGE));
