@@ -14,6 +14,10 @@ find (const ChainBand *band, int32_t place, int width, int32_t *found)
   for (int x = 0; x < width; x += MASK_BITS) {
     uint64_t unsettled = 0;
 
+    /* The tile below is likely to be due too. Prefetching past the map is harmless. */
+    __builtin_prefetch (
+        (const void *) ((uintptr_t) seeds + (uintptr_t) (x + TILE_HEIGHT * band->stride)));
+
 #pragma GCC unroll 4
     for (int lane = 0; lane < MASK_BITS; lane += LANES_8) {
       const VecU8 value = load_u8 (seeds + x + lane) & SEED_PROBABILITY;

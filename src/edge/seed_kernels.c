@@ -4,6 +4,7 @@
 #include "edge/vectors.h"
 #include "simd/bytes.h"
 
+#define PREFETCH_ROWS 6
 #define TIE 3 /* working units */
 
 #define CROWD_EDGE_FROM 176 /* about what relaxation would keep there */
@@ -187,6 +188,24 @@ thin (const SeedWork *work, int y, Span span, bool prior)
   }
 }
 
+/* Spans are too short for the processor to see them coming, and a large frame is not in cache. */
+VECTOR_INLINE void
+prefetch_row (const SeedWork *work, int y, Span wide, bool prior)
+{
+  const int16_t *mean = work->mean_rows[0][y + work->tuning->blur.radius + 2];
+  const int16_t *age = plane_row_clamped (&work->frame->age, (y + 1) / CELL_SIZE);
+
+  for (int x = wide.first & -CACHE_LINE_BYTES; x < wide.end; x += CACHE_LINE_BYTES) {
+    __builtin_prefetch (mean + x);
+    __builtin_prefetch (mean + x + CACHE_LINE_BYTES / 2);
+    __builtin_prefetch (byte_row (work->seeds, max_int (y, 0)) + x, 1);
+    if (prior) {
+      __builtin_prefetch (byte_row (work->prior, y + 1) + x);
+      __builtin_prefetch (age + x / CELL_SIZE);
+    }
+  }
+}
+
 /* Streams the rows through every stage while they are in cache. Each stage runs a row ahead of the
  * next, so a block that does not resume starts a few rows early. */
 VECTOR_INLINE void
@@ -195,7 +214,12 @@ stream (const SeedWork *work, Band rows, Span span, bool resume, bool color, boo
   const Span wide = { span.first - SPAN_MARGIN, span.end + SPAN_MARGIN };
   const Span half = { wide.first / 2, wide.end / 2 };
 
+  for (int y = rows.first - (resume ? 0 : 2); y < min_int (rows.first + PREFETCH_ROWS, rows.end);
+       y++)
+    prefetch_row (work, y, wide, prior);
   for (int y = resume ? rows.first : rows.first - 8; y < rows.end; y++) {
+    if (y >= rows.first && y + PREFETCH_ROWS < rows.end)
+      prefetch_row (work, y + PREFETCH_ROWS, wide, prior);
     if (color && y % 2 == 0) {
       blur_plane_row (work, 1, y / 2 + 2, half);
       blur_plane_row (work, 2, y / 2 + 2, half);

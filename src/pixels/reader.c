@@ -8,8 +8,6 @@
 #include "pixels/color.h"
 #include "pixels/intensity_orc.h"
 
-#define CACHE_LINE_BYTES 64
-
 static void
 compile_orc (void)
 {

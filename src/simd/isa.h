@@ -11,6 +11,7 @@ typedef enum {
 
 /* Buffers are aligned and padded to the widest vector of any set. */
 #define MAX_VECTOR_BYTES 64
+#define CACHE_LINE_BYTES 64
 
 /* The best set that the processor has, capped by RELAX_SIMD=baseline|avx2|avx512. */
 Isa rlx_isa_choose (void);
