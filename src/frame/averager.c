@@ -16,6 +16,8 @@
 #define SAMPLE_FLOOR 0.5f
 #define CELL_FLOOR 0.12f
 #define BLOCK_FLOOR 0.06f
+/* In quanta of the input. A codec errs no less for the picture being empty. */
+#define LEAST_CONTRAST 32
 /* But no floor is above these shares of the least step that would show in the result. */
 #define CELL_FLOOR_STEPS 0.9f
 #define BLOCK_FLOOR_STEPS 0.45f
@@ -269,6 +271,12 @@ gate_limit (float noise, float floor, float most)
   return (int16_t) fminf (fmaxf (noise, floor), most);
 }
 
+static float
+gate_contrast (const Frame *frame)
+{
+  return fmaxf (frame->contrast[0], LEAST_CONTRAST * frame->levels.quantum);
+}
+
 static void
 set_limits (Averager *averager, int plane, const Findings *findings)
 {
@@ -278,7 +286,8 @@ set_limits (Averager *averager, int plane, const Findings *findings)
   const float scale = sqrtf (findings->changing_share[plane]) *
                       (findings->camera_moves ? MOVING_CAMERA_DISCOUNT : 1);
 
-  const float contrast = fmaxf (frame->contrast[plane], CHROMA_CONTRAST * frame->contrast[0]);
+  const float contrast =
+      fmaxf (frame->contrast[plane], (plane ? CHROMA_CONTRAST : 1) * gate_contrast (frame));
   const float cell_noise = rlx_noise_of_mean (noise, side);
   const float sum_noise = 9 * rlx_noise_of_mean (noise, 3 * side);
 
@@ -303,7 +312,7 @@ rlx_averager_run (Averager *averager, const Source *source, const Findings *find
     return;
   }
   averager->sample_limit = gate_limit (SAMPLE_SIGMAS * rlx_noise_sigma (&frame->noise[0]),
-      SAMPLE_FLOOR * frame->contrast[0], UNITS_MAX);
+      SAMPLE_FLOOR * gate_contrast (frame), UNITS_MAX);
   for (int plane = 0; plane < frame->n_planes; plane++) {
     const Plane spare = averager->cells_before[plane];
 

@@ -83,11 +83,30 @@ test_noise_alone_leaves_the_picture_at_rest (void)
   }
 }
 
+/* A codec's blocks wander by a level or so, however little contrast the picture has. */
+static void
+test_codec_noise_on_an_empty_picture_is_not_motion (void)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (3);
+  g_autoptr (Rig) rig = rig_new (WIDTH, HEIGHT, rlx_isa_choose ());
+  g_autoptr (Grey) picture = grey_new (WIDTH, HEIGHT, 100);
+
+  rig->frame.least_step = 3 * UNITS_PER_LEVEL;
+  for (int frame = 0; frame < MEAN_FRAMES; frame++) {
+    grey_fill (picture,
+        (Rect){ 16 * g_rand_int_range (rand, 0, 11), 16 * g_rand_int_range (rand, 0, 8), 24, 24 },
+        101 - frame % 2);
+    rig_show (rig, picture);
+  }
+  g_assert_cmpfloat (plane_mean (&rig->frame.age), ==, MEAN_FRAMES);
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   rig_add_for_each_isa ("/mean/plain", test_matches_a_plain_mean);
   g_test_add_func ("/mean/at-rest", test_noise_alone_leaves_the_picture_at_rest);
+  g_test_add_func ("/mean/codec-noise", test_codec_noise_on_an_empty_picture_is_not_motion);
   return g_test_run ();
 }
