@@ -21,6 +21,7 @@ SUITES: dict[str, Suite] = {
     "peers": speed.against_peers,
     "settings": speed.settings,
     "formats": speed.formats,
+    "matrix": speed.matrix,
     "sizes": speed.sizes,
     "routes": speed.routes,
     "worst": speed.worst,
@@ -46,7 +47,7 @@ def existing(name: str) -> Path:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument(
-        "suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)}; default: all"
+        "suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)}; default: all but matrix"
     )
     parser.add_argument(
         "--clip", type=existing, action="append", default=[], help="use this video; may be repeated"
@@ -68,7 +69,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         stopwatch = Path(os.environ["RELAX_BUILD"], "tests/bench/stopwatch")
         setup = Setup(stopwatch, Path(scratch), args.clip, args.bsds, args.seed, args.runs)
-        for name in args.suites or SUITES:
+        for name in args.suites or [name for name in SUITES if name != "matrix"]:
             for table in SUITES[name](setup):
                 print(table, flush=True)
 

@@ -121,6 +121,31 @@ def formats(setup: Setup) -> Iterator[Table]:
     yield table
 
 
+def matrix(setup: Setup) -> Iterator[Table]:
+    chosen = (SIZES[0], SIZES[2], SIZES[3])
+    table = Table(
+        "Every format with every output",
+        f"{typical(setup)[0]}; one thread. The median time over that of I420 to GRAY8: for I420,"
+        " and for the slowest format.",
+        ["Element", "`output`", *(f"{width}x{height}" for width, height in chosen)],
+    )
+    cells: dict[tuple[str, str], list[str]] = {}
+    for size in chosen:
+        with reel(setup, typical(setup)[1], size) as loaded:
+            for element, outputs in OUTPUTS.items():
+                plain = loaded.time(ours(element)).median
+                for output in outputs:
+                    subject = ours(element, f"output={output}")
+                    ratios = {name: loaded.time(subject, name).median / plain for name in FORMATS}
+                    slowest = max(ratios, key=ratios.__getitem__)
+                    cells.setdefault((element, output), []).append(
+                        f"{ratios['I420']:.2f}; {slowest} {ratios[slowest]:.2f}"
+                    )
+    for names, row in cells.items():
+        table.add(*names, *row)
+    yield table
+
+
 def sizes(setup: Setup) -> Iterator[Table]:
     columns = ("", ", ns a pixel", f", {CORES} cores")
     table = _table(
