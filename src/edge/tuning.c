@@ -7,7 +7,7 @@
 /* The blur's sigma in pixels: as little as the ratio of noise to contrast allows. */
 #define LEAST_BLUR 1.2f
 #define BLUR_PER_NOISE 1.4f
-#define MOST_BLUR 3.0f
+#define MOST_BLUR 2.6f
 #define BLUR_CONTRAST \
   (10.0f * UNITS_PER_LEVEL)    /* at least: fine detail has contrast that patches miss */
 #define LEAST_CHROMA_BLUR 0.8f /* in chroma samples */
@@ -16,11 +16,11 @@
 #define SAMPLING_VARIANCE 0.3f
 
 /* Significance, in sigmas of noise: of the gradient, and of it and the coarse one together. */
-#define NOISE_SIGMAS 3.0f
-#define JOINT_SIGMAS 2.6f
-#define MOST_JOINT 2.0f /* times the first limit, the gradient needs no second opinion */
+#define NOISE_SIGMAS 2.65f
+#define JOINT_SIGMAS 2.4f
+#define MOST_JOINT 2.7f /* times the first limit, the gradient needs no second opinion */
 /* A picture that is nothing but noise has no edges to lose, so it is asked for this much more. */
-#define BLANK_CAUTION 0.35f
+#define BLANK_CAUTION 0.5f
 /* Some noise is fixed to the sensor, whatever the survey says: the mean removes no more than this
  * share of the variance. */
 #define MOST_AVERAGED 0.7f
@@ -31,7 +31,7 @@
  * the contrast for texture, and noise adds this many times its mean difference to texture. */
 #define SALIENCE 2.9f
 #define LEAST_TEXTURE 0.024f
-#define TEXTURE_NOISE 1.25f
+#define TEXTURE_NOISE 1.1f
 /* A step of this many times the contrast, and this many levels, is an edge in any texture, as in a
  * page of print. */
 #define BOLD_STEP 1.5f

@@ -4,7 +4,7 @@
 #include "frame/frame.h"
 
 #define MIN_BLUR_RADIUS 2
-#define MAX_BLUR_RADIUS 7
+#define MAX_BLUR_RADIUS 6
 #define CHROMA_GAIN_ONE 4096
 
 typedef struct {

@@ -7,6 +7,10 @@
 #define QUIET_SHARE 0.15f
 /* Their mean for Gaussian noise: that of the lowest 15% of (|a| + |b| + |c|) / 2, in sigmas. */
 #define QUIET_MEAN 0.479f
+/* Clipping at black and white keeps nearly all noise below this. A higher reading is believed by
+ * as much again for each so many patches that bear it out. */
+#define NOISE_CEILING (85.0f * UNITS_PER_LEVEL)
+#define CEILING_PATCHES 300
 /* Noise rises no faster than this from one scale to the next; what does is the picture. */
 #define STEEPEST_RISE 2.6f
 /* Patches this near black or white, or within their noise of it, have lost some of that noise. */
@@ -19,8 +23,12 @@
 /* At each end, so that a caption or a lamp does not set the contrast or the activity. */
 #define OUTLIERS 0.03f
 
-/* Among n patches, chance and edges pass for grain of this many times 1 / sqrt (n). */
+/* Among n patches, chance and edges make the scales differ by this many times 1 / sqrt (n). */
 #define DOUBT 2.5f
+/* Too little noise is far the worse guess, so an estimate from n patches errs high by this over n.
+ */
+#define CAUTION 2.0f
+#define FEW_PATCHES 12 /* too few to go by */
 
 #define LEFT_OUT INT16_MAX
 
@@ -59,7 +67,7 @@ leave_out_noiseless (Gauge *gauge, Patches *patches)
         (patches->mean[i] < UNITS_BLACK + margin) | (patches->mean[i] > UNITS_WHITE - margin);
     n_unclipped += !gauge->left_out[i];
   }
-  if (n_unclipped <= patches->count / LEAST_UNCLIPPED_PART) {
+  if (n_unclipped <= max_int (patches->count / LEAST_UNCLIPPED_PART, FEW_PATCHES)) {
     memset (gauge->left_out, false, sizeof gauge->left_out);
     n_unclipped = patches->count;
   }
@@ -81,6 +89,7 @@ noise_in (const Gauge *gauge, int16_t *details, int n_patches, int side)
   const int each = side == CELL_SIZE ? 1 : 4;
   const int count = each * n_patches, padded = round_up (count, ROW_ALIGN);
   const int n_quiet = max_int ((int) (QUIET_SHARE * (float) (each * n_left)), 1);
+  const float caution = 1 + CAUTION / (float) max_int (n_left, FEW_PATCHES);
   int cap, sum;
 
   for (int patch = 0; n_left < n_patches && patch < n_patches; patch++) {
@@ -89,8 +98,9 @@ noise_in (const Gauge *gauge, int16_t *details, int n_patches, int side)
   }
   cap = rlx_gauge_rank (gauge, details, count, n_quiet - 1);
   sum = gauge->kernels->capped_sum (details, padded, cap) - cap * (padded - n_quiet);
-  return fmaxf (
-      gauge->credit * (float) side * (float) sum / (float) n_quiet / QUIET_MEAN, NOISE_FLOOR);
+  return clamp_float (
+      caution * gauge->credit * (float) side * (float) sum / (float) n_quiet / QUIET_MEAN,
+      NOISE_FLOOR, NOISE_CEILING * (1 + (float) n_left / CEILING_PATCHES));
 }
 
 void
@@ -105,8 +115,8 @@ rlx_gauge_noise (Gauge *gauge, Patches *patches, float white[NOISE_SCALES])
     if (scale > 0) {
       const float finer = white[scale - 1];
 
-      white[scale] =
-          clamp_float (white[scale] / doubt, fminf (white[scale], finer), STEEPEST_RISE * finer);
+      white[scale] = clamp_float (
+          white[scale] / doubt, fminf (white[scale] * doubt, finer), STEEPEST_RISE * finer);
     }
   }
 }
