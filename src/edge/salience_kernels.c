@@ -6,8 +6,8 @@
 #define BORDER_VARIANCE 2
 /* An edge is steeper than this share of the coarse gradient; ringing beside one is not. */
 #define FLANK_SHARE 0.35f
-/* Not even a thin line is steeper than 3.5 times it, so many cells need no closer look. */
-#define STEEPEST_MULTIPLE (32768 * 7 / 8) /* of four times it, in 32768ths */
+/* Hardly any edge is steeper than 2.75 times it, so many cells need no closer look. */
+#define STEEPEST_MULTIPLE (32768 * 11 / 16) /* of four times it, in 32768ths */
 
 VECTOR_INLINE VecI16
 mean_121 (VecI16 a, VecI16 b, VecI16 c)
