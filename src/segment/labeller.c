@@ -5,6 +5,11 @@
 #define BLOCK_TILES (BLOCK_HEIGHT / TILE_HEIGHT)
 #define BLANK_ROW (-1) /* of the label map; it holds NO_LABEL */
 
+/* Kernels walk a window in long strides, and the processor prefetches far beyond its end. Another
+ * thread's window there would bounce between the cores, which costs a third of the speed if they
+ * share no cache. */
+#define WINDOW_GAP_BYTES ((size_t) 300 << 10)
+
 struct Labeller {
   const Frame *frame;
   Solver solver;
@@ -48,7 +53,8 @@ rlx_labeller_new (Arena *arena, const Frame *frame, int n_labels)
           (size_t) n_labels * sizeof (uint16_t));
   labeller->tallies = rlx_arena_alloc (arena, (size_t) labeller->n_bands, sizeof (Tally));
   for (int worker = 0; worker < frame->team.size; worker++)
-    labeller->windows[worker] = rlx_arena_alloc (arena, 1, window_size (n_labels));
+    labeller->windows[worker] =
+        rlx_arena_alloc (arena, 1, window_size (n_labels) + WINDOW_GAP_BYTES);
   if (arena->failed)
     return NULL;
   memset (labeller->labels, NO_LABEL, rows * (size_t) labeller->stride);
