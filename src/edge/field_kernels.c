@@ -4,12 +4,6 @@
 
 #define SETTLED ((SETTLED_EDGE - 0.01f) / 255) /* a settled seed stays so after rounding */
 
-VECTOR_INLINE VecF32
-at_least (VecF32 value, float least)
-{
-  return select_f32 (value > least, value, splat_f32 (least));
-}
-
 /* Each neighbour's probabilities over its P(no edge). A setting's weight, equation 5, is then a
  * product of at most three of these, times a factor that normalising removes. */
 VECTOR_INLINE void
@@ -18,7 +12,7 @@ load_odds (const FieldShape *shape, const float *centre, VecF32 odds[N_MARKS])
   for (int neighbour = 0; neighbour < NEIGHBOURS; neighbour++) {
     const float *from =
         centre + neighbour_dy (neighbour) * shape->row_stride + neighbour_dx (neighbour);
-    const VecF32 scale = 1 / at_least (load_f32 (from), LEAST_PROBABILITY);
+    const VecF32 scale = 1 / max_f32 (load_f32 (from), splat_f32 (LEAST_PROBABILITY));
 
     for (int label = RELAX_EDGE_RIGHT; label < RELAX_EDGE_LABELS; label++)
       odds[mark_of (neighbour, label)] = scale * load_f32 (from + label * shape->label_stride);
