@@ -3,12 +3,16 @@ engine_include = include_directories('.', '../include')
 engine_deps = [dependency('orc-0.4'), dependency('threads'), cc.find_library('m')]
 
 # Each folder adds to these. Kernels are compiled once for every instruction set.
-engine_sources = files('engine.c', 'output.c', 'settings.c', 'simd/isa.c')
+engine_sources = []
 kernel_sources = []
-subdir('frame')
-subdir('pixels')
+# From the bottom layer up: each includes only those before it.
+subdir('base')
+subdir('input')
+subdir('scene')
 subdir('edge')
 subdir('segment')
+subdir('render')
+subdir('api')
 
 isa_flags = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'

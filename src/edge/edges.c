@@ -1,10 +1,10 @@
 /* The edge analyser: evidence in one pass over the frame, relaxation in a second. */
-#include "frame/analyser.h"
+#include "analysis/analyser.h"
 
-#include "edge/chains.h"
-#include "edge/evidence.h"
-#include "edge/field.h"
+#include "edge/evidence/evidence.h"
 #include "edge/map_kernels.h"
+#include "edge/relax/chains.h"
+#include "edge/relax/field.h"
 
 typedef struct {
   const Frame *frame;

@@ -1,6 +1,6 @@
 #include "edge/map_kernels.h"
 
-#include "simd/vector.h"
+#include "base/simd/vector.h"
 
 static int
 count_edges (const uint8_t *probability, int count)

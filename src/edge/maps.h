@@ -1,7 +1,7 @@
 /* What the stages of edge detection hand to each other. */
 #pragma once
 
-#include "frame/analyser.h"
+#include "analysis/analyser.h"
 
 /* Probabilities are in 255ths. A pixel this sure either way is settled, and is updated no more. */
 #define SETTLED_EDGE 252

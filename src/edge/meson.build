@@ -1,7 +1,18 @@
 engine_sources += files(
-  'chains.c', 'dictionary.c', 'differences.c', 'edges.c', 'evidence.c', 'field.c', 'maps.c',
-  'salience.c', 'tuning.c',
+  'edges.c',
+  'evidence/differences.c',
+  'evidence/evidence.c',
+  'evidence/salience.c',
+  'evidence/tuning.c',
+  'maps.c',
+  'relax/chains.c',
+  'relax/dictionary.c',
+  'relax/field.c',
 )
 kernel_sources += files(
-  'chain_kernels.c', 'seed_kernels.c', 'field_kernels.c', 'map_kernels.c', 'salience_kernels.c',
+  'evidence/salience_kernels.c',
+  'evidence/seed_kernels.c',
+  'map_kernels.c',
+  'relax/chain_kernels.c',
+  'relax/field_kernels.c',
 )

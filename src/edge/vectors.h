@@ -1,9 +1,9 @@
 /* Vector helpers that the edge kernels share. */
 #pragma once
 
+#include "base/simd/lanes.h"
+#include "edge/evidence/tuning.h"
 #include "edge/maps.h"
-#include "edge/tuning.h"
-#include "simd/lanes.h"
 
 /* The length of (a, b) to within 3%, for values that are not negative. */
 VECTOR_INLINE VecI16

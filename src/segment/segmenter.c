@@ -4,7 +4,7 @@
  * propagation" (2013). Equation numbers in this folder are that paper's. */
 #include <math.h>
 
-#include "segment/labeller.h"
+#include "segment/belief/labeller.h"
 
 typedef struct {
   Learner *learner;

@@ -1,6 +1,6 @@
 subdir('support')
 subdir('pixels')
 subdir('api')
-subdir('frame')
+subdir('scene')
 subdir('edge')
 subdir('segment')

@@ -1,7 +1,7 @@
 /* What the edges of single frames look like, through the public API. */
+#include "base/simd/isa.h"
 #include "drive.h"
-#include "scene.h"
-#include "simd/isa.h"
+#include "grey.h"
 
 enum {
   WIDTH = 203,

@@ -1,6 +1,6 @@
 #include <glib.h>
 
-#include "edge/dictionary.h"
+#include "edge/relax/dictionary.h"
 
 static void
 test_counts_match_the_paper (void)

@@ -1,9 +1,9 @@
 /* Holds both kinds of evidence to plain versions in double precision. */
 #include <math.h>
 
-#include "edge/dictionary.h"
-#include "edge/differences.h"
-#include "edge/salience.h"
+#include "edge/evidence/differences.h"
+#include "edge/evidence/salience.h"
+#include "edge/relax/dictionary.h"
 #include "rig.h"
 
 enum {

@@ -7,6 +7,6 @@ edge_tests = {
   'warm-start': [],
 }
 foreach name, sources : edge_tests
-  program = executable(name, name + '.c', sources, dependencies: [scene_dep, drive_dep])
+  program = executable(name, name + '.c', sources, dependencies: [grey_dep, drive_dep])
   test('edge-' + name, program, suite: 'engine', timeout: 60)
 endforeach

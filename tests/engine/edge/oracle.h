@@ -1,7 +1,7 @@
 /* The three updates, written as the paper's equations are, in double precision. */
 #pragma once
 
-#include "edge/dictionary.h"
+#include "edge/relax/dictionary.h"
 
 typedef struct {
   double of[RELAX_EDGE_LABELS];

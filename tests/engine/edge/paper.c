@@ -1,6 +1,6 @@
 /* Deng and Iyengar's experiment: their circle in a square, with their evidence. */
 #include "drive.h"
-#include "scene.h"
+#include "grey.h"
 
 #define TRIALS 32
 

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "edge/chains.h"
-#include "edge/field.h"
-#include "edge/field_kernels.h"
+#include "edge/relax/chains.h"
+#include "edge/relax/field.h"
+#include "edge/relax/field_kernels.h"
 #include "oracle.h"
 #include "rig.h"
 

@@ -1,6 +1,6 @@
 /* What carrying edges from frame to frame must and must not do. */
 #include "drive.h"
-#include "scene.h"
+#include "grey.h"
 
 enum {
   WIDTH = 192,

@@ -2,8 +2,8 @@
  * and instruction set. */
 #pragma once
 
+#include "base/simd/isa.h"
 #include "canvas.h"
-#include "simd/isa.h"
 
 typedef void (*CaseCheck) (const Canvas *canvas, Isa isa, GRand *rand);
 

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "canvas.h"
-#include "pixels/source.h"
+#include "input/source.h"
 
 #define WIDTH 320
 #define HEIGHT 240

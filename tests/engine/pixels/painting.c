@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "cases.h"
-#include "pixels/color.h"
-#include "pixels/painter.h"
+#include "input/color.h"
+#include "render/painter.h"
 
 #define TINT 128
 

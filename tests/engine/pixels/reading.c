@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "cases.h"
-#include "pixels/source.h"
+#include "input/source.h"
 
 #define TOLERANCE 2.5 /* working units, of which a level has 96 */
 #define UNTOUCHED (-1)

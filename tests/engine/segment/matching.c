@@ -1,7 +1,7 @@
 /* The assignment of classes to ids, against brute force. */
 #include <glib.h>
 
-#include "segment/matching.h"
+#include "segment/classes/matching.h"
 
 #define MOST_COLUMNS 6
 

@@ -7,6 +7,6 @@ segment_tests = {
   'repeatability': [],
 }
 foreach name, sources : segment_tests
-  program = executable(name, name + '.c', sources, dependencies: [scene_dep, drive_dep])
+  program = executable(name, name + '.c', sources, dependencies: [grey_dep, drive_dep])
   test('segment-' + name, program, suite: 'engine', timeout: 60)
 endforeach

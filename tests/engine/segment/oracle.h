@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#include "segment/solver.h"
+#include "segment/belief/solver.h"
 
 #define ORACLE_WIDTH WINDOW_WIDTH
 #define ORACLE_HEIGHT (MAX_RUNS * RUN_HEIGHT)

@@ -1,7 +1,7 @@
 /* Films clean grey scenes through a noisy camera into a segmenter, and scores its labels. */
 #pragma once
 
-#include "scene.h"
+#include "grey.h"
 
 typedef struct {
   RelaxSettings settings; /* may be changed between frames */

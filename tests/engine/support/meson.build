@@ -1,6 +1,6 @@
-scene_deps = [dependency('glib-2.0'), engine_internals_dep]
-scene_dep = declare_dependency(
-  link_with: static_library('scene', 'scene.c', 'rig.c', dependencies: scene_deps),
+grey_deps = [dependency('glib-2.0'), engine_internals_dep]
+grey_dep = declare_dependency(
+  link_with: static_library('grey', 'grey.c', 'rig.c', dependencies: grey_deps),
   include_directories: '.',
-  dependencies: scene_deps,
+  dependencies: grey_deps,
 )

@@ -1,8 +1,8 @@
 /* The frame layer on its own, for tests of what lies behind the public API. */
 #pragma once
 
-#include "frame/frame.h"
-#include "scene.h"
+#include "grey.h"
+#include "scene/scene.h"
 
 typedef struct {
   Arena arena;

@@ -1,0 +1,194 @@
+/* The public API: checks arguments, owns the memory, and walks a frame through the layers. */
+#include <stdlib.h>
+
+#include "api/settings.h"
+#include "render/output.h"
+
+struct RelaxEngine {
+  RelaxKind kind;
+  const Analyser *analyser;
+  Isa isa;
+  RelaxSettings settings;
+
+  /* What the memory and the history were made for. */
+  RelaxImage stream;
+  RelaxSettings applied;
+  bool had_confidence;
+
+  Arena frame_memory, analyser_memory;
+  Frame frame;
+  Output *output; /* NULL until the frame's memory is in place */
+  void *state;    /* likewise for the analyser's */
+};
+
+RelaxEngine *
+relax_engine_new (RelaxKind kind)
+{
+  static const Analyser *const analysers[] = {
+    [RELAX_KIND_EDGES] = &rlx_edge_analyser,
+    [RELAX_KIND_SEGMENTS] = &rlx_segment_analyser,
+  };
+  RelaxEngine *engine;
+
+  if (kind != RELAX_KIND_EDGES && kind != RELAX_KIND_SEGMENTS)
+    return NULL;
+  engine = calloc (1, sizeof *engine);
+  if (!engine)
+    return NULL;
+  engine->kind = kind;
+  engine->analyser = analysers[kind];
+  engine->isa = rlx_isa_choose ();
+  relax_settings_init (&engine->settings, kind);
+  rlx_pool_acquire ();
+  return engine;
+}
+
+static void
+drop_analyser (RelaxEngine *engine)
+{
+  rlx_arena_clear (&engine->analyser_memory);
+  engine->state = NULL;
+}
+
+static void
+drop_all (RelaxEngine *engine)
+{
+  drop_analyser (engine);
+  rlx_arena_clear (&engine->frame_memory);
+  engine->output = NULL;
+}
+
+void
+relax_engine_free (RelaxEngine *engine)
+{
+  if (!engine)
+    return;
+  drop_all (engine);
+  free (engine);
+  rlx_pool_release ();
+}
+
+RelaxStatus
+relax_engine_configure (RelaxEngine *engine, const RelaxSettings *settings)
+{
+  if (!engine || !settings || !rlx_settings_are_valid (settings))
+    return RELAX_ERROR_ARGUMENT;
+  engine->settings = *settings;
+  return RELAX_OK;
+}
+
+void
+relax_engine_reset (RelaxEngine *engine)
+{
+  if (engine && engine->output)
+    rlx_frame_forget (&engine->frame);
+}
+
+static RelaxStatus
+check_arguments (
+    const RelaxEngine *engine, const RelaxImage *input, const RelaxTarget *targets, int n_targets)
+{
+  RelaxStatus status;
+
+  if (!engine || !input || n_targets < 0 || (n_targets > 0 && !targets))
+    return RELAX_ERROR_ARGUMENT;
+  status = rlx_image_check (input);
+  for (int i = 0; i < n_targets && status == RELAX_OK; i++)
+    status = rlx_target_check (&targets[i], input, engine->kind);
+  return status;
+}
+
+/* Lays the memory out again if the image or the settings call for it. */
+static RelaxStatus
+prepare (RelaxEngine *engine, const RelaxImage *input, Change change)
+{
+  const RelaxSettings *settings = &engine->settings;
+  const int n_planes = settings->color && rlx_format_has_color (input->format) ? MAX_PLANES : 1;
+  Frame *frame = &engine->frame;
+
+  if (input->width != frame->width || input->height != frame->height ||
+      n_planes != frame->n_planes || settings->n_threads != engine->applied.n_threads)
+    drop_all (engine);
+  else if (change == CHANGE_ANALYSER)
+    drop_analyser (engine);
+
+  if (!engine->output) {
+    *frame = (Frame){
+      .width = input->width,
+      .height = input->height,
+      .n_planes = n_planes,
+      .isa = engine->isa,
+      .team = rlx_team_for (settings->n_threads, input->width, input->height),
+    };
+    rlx_frame_init (frame, &engine->frame_memory);
+    engine->output = rlx_output_new (&engine->frame_memory, frame, engine->analyser);
+  }
+  if (!engine->state && !engine->frame_memory.failed)
+    engine->state = engine->analyser->create (&engine->analyser_memory, frame, settings);
+  if (engine->frame_memory.failed || engine->analyser_memory.failed) {
+    drop_all (engine);
+    return RELAX_ERROR_MEMORY;
+  }
+
+  if (input->format != engine->stream.format || input->range != engine->stream.range ||
+      input->matrix != engine->stream.matrix)
+    rlx_frame_forget (frame);
+  engine->stream = *input;
+  engine->applied = *settings;
+  return RELAX_OK;
+}
+
+RelaxStatus
+relax_engine_process (RelaxEngine *engine, const RelaxImage *input, const RelaxTarget *targets,
+    int n_targets, RelaxStats *stats)
+{
+  RelaxStatus status = check_arguments (engine, input, targets, n_targets);
+  RelaxStats found = { 0 };
+  Request request;
+  Change change;
+
+  if (status != RELAX_OK)
+    return status;
+  change = rlx_settings_compare (engine->kind, &engine->applied, &engine->settings);
+  status = prepare (engine, input, change);
+  if (status != RELAX_OK)
+    return status;
+
+  request = (Request){ .frame = &engine->frame, .settings = &engine->settings };
+  for (int i = 0; i < n_targets; i++)
+    request.wants_confidence |= targets[i].output == RELAX_OUTPUT_CONFIDENCE;
+  rlx_frame_advance (&engine->frame, input, &engine->settings,
+      change != CHANGE_NOTHING || (request.wants_confidence && !engine->had_confidence));
+  request.restart = engine->frame.fresh || change != CHANGE_NOTHING;
+  request.relearn = engine->frame.fresh || change >= CHANGE_RESULT;
+  engine->had_confidence = request.wants_confidence;
+
+  engine->analyser->analyse (engine->state, &request, &found);
+  engine->frame.least_step = engine->analyser->least_step (engine->state);
+  found.sigma = engine->settings.sigma > 0
+                    ? engine->settings.sigma
+                    : rlx_noise_sigma (&engine->frame.noise[0]) / engine->frame.levels.gain;
+  if (stats)
+    *stats = found;
+
+  for (int i = 0; i < n_targets; i++)
+    rlx_output_write (
+        engine->output, engine->state, input, &targets[i], engine->settings.overlay_color);
+  return RELAX_OK;
+}
+
+const char *
+relax_status_message (RelaxStatus status)
+{
+  switch (status) {
+    case RELAX_OK:
+      return "Success";
+    case RELAX_ERROR_ARGUMENT:
+      return "An argument is missing, out of range or does not match the input";
+    case RELAX_ERROR_TOO_LARGE:
+      return "The image is more than 16384 pixels wide or high";
+    case RELAX_ERROR_MEMORY:
+      return "Not enough memory for a frame of this size";
+  }
+  return "Unknown status";
+}

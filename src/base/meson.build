@@ -1,0 +1,1 @@
+engine_sources += files('arena.c', 'plane.c', 'simd/isa.c', 'thread_pool.c')

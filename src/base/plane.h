@@ -1,0 +1,106 @@
+/* Working planes, and the scale of the values in them. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/arena.h"
+
+/* A level is 1/255 of the way from black to white, in any format. These two leave room in 15 bits
+ * for fractions and for the values beyond black and white that limited-range video can hold. */
+#define UNITS_PER_LEVEL 96
+#define UNITS_BLACK 2048
+#define UNITS_WHITE (UNITS_BLACK + 255 * UNITS_PER_LEVEL)
+#define UNITS_NEUTRAL (UNITS_BLACK + 128 * UNITS_PER_LEVEL) /* chroma without colour */
+#define UNITS_MAX INT16_MAX                                 /* and none is negative */
+
+/* Plane 0 is intensity. Planes 1 and 2 are Cb and Cr, always at half the size both ways. */
+#define MAX_PLANES 3
+
+/* Kernels may run on to the next multiple of this many samples, and read as many again on
+ * either side of a row. */
+#define ROW_ALIGN 64
+
+typedef struct {
+  int x, y, width, height;
+} Rect;
+
+typedef struct {
+  int16_t *data;
+  ptrdiff_t stride; /* in samples */
+  int width, height;
+} Plane;
+
+static inline int
+min_int (int a, int b)
+{
+  return a < b ? a : b;
+}
+
+static inline int
+max_int (int a, int b)
+{
+  return a > b ? a : b;
+}
+
+static inline int
+clamp_int (int value, int low, int high)
+{
+  return min_int (max_int (value, low), high);
+}
+
+/* Unlike fminf() and fmaxf(), these compile to one instruction. Neither value may be NaN. */
+static inline float
+min_float (float a, float b)
+{
+  return a < b ? a : b;
+}
+
+static inline float
+max_float (float a, float b)
+{
+  return a > b ? a : b;
+}
+
+static inline float
+clamp_float (float value, float low, float high)
+{
+  return value < low ? low : value > high ? high : value;
+}
+
+static inline int
+divide_up (int value, int divisor)
+{
+  return (value + divisor - 1) / divisor;
+}
+
+static inline int
+round_up (int value, int multiple)
+{
+  return divide_up (value, multiple) * multiple;
+}
+
+static inline int16_t *
+plane_row (const Plane *plane, int y)
+{
+  return plane->data + y * plane->stride;
+}
+
+/* The top and bottom rows repeat beyond the plane. */
+static inline int16_t *
+plane_row_clamped (const Plane *plane, int y)
+{
+  return plane_row (plane, clamp_int (y, 0, plane->height - 1));
+}
+
+/* For a plane that is a ring of rows; y may be a little below zero. */
+static inline int16_t *
+plane_row_wrapped (const Plane *plane, int y)
+{
+  return plane_row (plane, (int) ((unsigned) (y + 8 * plane->height) % (unsigned) plane->height));
+}
+
+Plane rlx_plane_new (Arena *arena, int width, int height);
+
+/* Repeats the first and last samples of a plane's row through its padding. */
+void rlx_row_extend (int16_t *row, int width);

@@ -1,0 +1,36 @@
+/* Fork and join, on one pool of threads that every engine in the process shares. */
+#pragma once
+
+#include "base/plane.h"
+
+/* `worker` is below the team's size and no two running tasks share it: it indexes scratch memory.
+ * Tasks may not wait for each other, since the caller may end up running them all. */
+typedef void (*TaskFunc) (void *context, int task, int worker);
+
+typedef struct {
+  int size; /* the caller included */
+} Team;
+
+typedef struct {
+  int first, end;
+} Band;
+
+/* The band and `reach` more rows on either side, of `rows` in all. */
+static inline Band
+band_widen (Band band, int reach, int rows)
+{
+  return (Band){ max_int (band.first - reach, 0), min_int (band.end + reach, rows) };
+}
+
+/* Each engine holds the pool for its lifetime; the last to let go stops the threads. */
+void rlx_pool_acquire (void);
+void rlx_pool_release (void);
+
+/* `n_threads` of 0 takes the cores that a frame of this size can keep busy. */
+Team rlx_team_for (int n_threads, int width, int height);
+
+/* Returns when tasks 0 to `tasks` - 1 have run. */
+void rlx_team_run (const Team *team, int tasks, TaskFunc func, void *context);
+
+/* Part `index` of `rows` rows cut into `parts`, at multiples of `multiple`. It may be empty. */
+Band rlx_band (int rows, int multiple, int index, int parts);

@@ -1,0 +1,84 @@
+/* Where each format keeps its samples. */
+#pragma once
+
+#include <relax/relax.h>
+
+#include "base/plane.h"
+
+#define MAX_GROUP_BYTES 4
+#define WORD_BITS 16
+
+typedef enum {
+  FAMILY_GREY,
+  FAMILY_YUV,
+  FAMILY_RGB,
+} Family;
+
+typedef struct {
+  int plane;
+  int offset; /* bytes into a row */
+  int step;   /* bytes from one sample to the next */
+} Component;
+
+typedef struct {
+  Family family;
+  int depth;                       /* bits */
+  Component component[MAX_PLANES]; /* Y, Cb and Cr, or R, G and B */
+  int chroma_shift_x, chroma_shift_y;
+  int low_bits; /* unused, below the sample in its word */
+  bool big_endian;
+} Format;
+
+/* A plane's rows are runs of equal groups of bytes, each for one pixel or two. */
+typedef struct {
+  int group_bytes;
+  int shift_x, shift_y;
+} PlaneLayout;
+
+const Format *rlx_format (RelaxFormat format);
+int rlx_format_planes (const Format *format);
+PlaneLayout rlx_format_layout (const Format *format, int plane);
+
+static inline int
+format_components (const Format *format)
+{
+  return format->family == FAMILY_GREY ? 1 : MAX_PLANES;
+}
+
+static inline int
+format_sample_bytes (const Format *format)
+{
+  return divide_up (format->depth, 8);
+}
+
+static inline int
+layout_groups (PlaneLayout layout, int width)
+{
+  return (width + layout.shift_x) >> layout.shift_x;
+}
+
+static inline uint8_t *
+image_row (const RelaxImage *image, int plane, int y)
+{
+  return (uint8_t *) image->data[plane] + y * image->stride[plane];
+}
+
+/* One sample, for surveys too sparse for vectors. */
+static inline int
+format_sample (const Format *format, const uint8_t *row, int component, ptrdiff_t x)
+{
+  const uint8_t *at =
+      row + format->component[component].offset + x * format->component[component].step;
+
+  if (format->depth == 8)
+    return at[0];
+  return (at[format->big_endian] | at[!format->big_endian] << 8) >> format->low_bits &
+         ((1 << format->depth) - 1);
+}
+
+/* The nearest row at or above y that is analysed. */
+static inline int
+image_field_row (const RelaxImage *image, int y)
+{
+  return image->interlaced ? y - y % 2 : y;
+}

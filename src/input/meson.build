@@ -1,0 +1,18 @@
+orcc = [find_program('orcc'), '--init-function', 'rlx_orc_init', '-o', '@OUTPUT@']
+engine_sources += [
+  custom_target(input: 'intensity.orc', output: 'intensity_orc.c',
+    command: orcc + ['--implementation', '--include', 'input/intensity_orc.h', '@INPUT@']),
+  custom_target(input: 'intensity.orc', output: 'intensity_orc.h',
+    command: orcc + ['--header', '@INPUT@']),
+]
+
+engine_sources += files(
+  'bars.c',
+  'color.c',
+  'extent.c',
+  'format.c',
+  'reader.c',
+  'source.c',
+  'window.c',
+)
+kernel_sources += files('read_kernels.c')

@@ -1,0 +1,218 @@
+#include "input/reader.h"
+
+#include <math.h>
+#include <orc/orc.h>
+#include <pthread.h>
+#include <string.h>
+
+#include "input/color.h"
+#include "input/intensity_orc.h"
+
+static void
+compile_orc (void)
+{
+  orc_init ();
+  rlx_orc_init ();
+}
+
+/* `shift` is how far the sample is moved up in its word. The gain is rounded up because the
+ * product is rounded down: full-range values then land exactly on their levels. */
+static WordScale
+word_scale (float gain, int shift, float offset)
+{
+  return (
+      WordScale){ (uint16_t) ceilf (ldexpf (gain, WORD_BITS - shift)), (int16_t) lrintf (offset) };
+}
+
+static void
+init_window (Reader *reader, const Levels *levels)
+{
+  CodeWindow *window = &reader->window;
+  const float last = fminf (floorf ((UNITS_MAX - 2 - levels->offset) / levels->gain), UINT16_MAX);
+
+  window->first = max_int (0, (int) ceilf (-levels->offset / levels->gain));
+  window->span = (int) last - window->first;
+  window->shift = max_int (0, ilogbf (levels->gain) + 1);
+  reader->luma = word_scale (
+      levels->gain, window->shift, levels->offset + levels->gain * (float) window->first);
+}
+
+static void
+init_weights (Reader *reader, const Levels *levels)
+{
+  const Component *component = reader->format->component;
+  const float gain = levels->gain * (1 << WEIGHT_BITS);
+  float weights[MAX_PLANES][MAX_PLANES];
+
+  rlx_rgb_weights (levels->matrix, weights);
+  for (int p = 0; p < MAX_PLANES; p++) {
+    int16_t *of_byte = reader->weights[p].of_byte;
+    const long red = lrintf (gain * weights[p][0]), blue = lrintf (gain * weights[p][2]);
+
+    /* Green takes the rounding, so that grey pixels read as they do in GRAY8. */
+    of_byte[component[0].offset] = (int16_t) red;
+    of_byte[component[1].offset] = (int16_t) ((p == 0 ? lrintf (gain) : 0) - red - blue);
+    of_byte[component[2].offset] = (int16_t) blue;
+    reader->weights[p].offset = (int16_t) (p == 0 ? lrintf (levels->offset) : UNITS_NEUTRAL);
+  }
+}
+
+void
+rlx_reader_init (Reader *reader, const RelaxImage *image, const Levels *levels, Isa isa)
+{
+  static pthread_once_t orc_compiled = PTHREAD_ONCE_INIT;
+  const Format *format = rlx_format (image->format);
+  const int shift = WORD_BITS - format->depth;
+
+  pthread_once (&orc_compiled, compile_orc);
+  *reader =
+      (Reader){ .image = *image, .format = format, .kernels = ISA_KERNELS (rlx_read_kernels, isa) };
+
+  if (format->family == FAMILY_RGB) {
+    init_weights (reader, levels);
+  } else if (format->depth == WORD_BITS) {
+    init_window (reader, levels);
+  } else {
+    reader->luma = word_scale (levels->gain, shift, levels->offset);
+    reader->chroma = word_scale (rlx_chroma_gain (image), shift, 0);
+    reader->chroma.offset = (int16_t) (UNITS_NEUTRAL - reader->chroma.gain / 2);
+  }
+}
+
+static void
+read_rgb_luma (const Reader *reader, const uint8_t *row, int count, int16_t *luma)
+{
+  const size_t step = (size_t) reader->format->component[0].step;
+  const int rest = count % ROW_ALIGN, body = count - rest;
+
+  reader->kernels->rgb_luma (reader->format, reader->weights, row, body, luma);
+  if (rest > 0) {
+    uint8_t pixels[ROW_ALIGN * MAX_GROUP_BYTES] = { 0 };
+    int16_t units[ROW_ALIGN];
+
+    memcpy (pixels, row + body * step, rest * step);
+    reader->kernels->rgb_luma (reader->format, reader->weights, pixels, ROW_ALIGN, units);
+    memcpy (luma + body, units, rest * sizeof *luma);
+  }
+}
+
+static void
+read_word_luma (const Reader *reader, const uint8_t *row, int count, int16_t *luma, uint16_t *spare)
+{
+  const Format *format = reader->format;
+  const CodeWindow *window = &reader->window;
+  const WordScale scale = reader->luma;
+  const void *words = row;
+
+  /* ORC wants its words aligned, and a source apart from the destination. */
+  if ((uintptr_t) row % sizeof *spare)
+    words = memcpy (format->big_endian ? (void *) luma : spare, row, count * sizeof *spare);
+  if (format->big_endian) {
+    rlx_orc_swap_bytes (spare, words, count);
+    words = spare;
+  }
+
+  if (format->depth == WORD_BITS) {
+    rlx_orc_luma_from_window (
+        luma, words, window->first, window->span, window->shift, scale.gain, scale.offset, count);
+  } else {
+    const int unused = WORD_BITS - format->depth;
+    const int shift = unused - format->low_bits - 8 * format->component[0].offset;
+
+    rlx_orc_luma_from_words (
+        luma, words, shift, UINT16_MAX >> unused << unused, scale.gain, scale.offset, count);
+  }
+}
+
+void
+rlx_reader_luma (const Reader *reader, int x, int y, int count, int16_t *luma, uint16_t *spare)
+{
+  const ptrdiff_t step = reader->format->component[0].step;
+  const uint8_t *row = image_row (&reader->image, 0, y) + x * step;
+
+  /* ORC cannot prefetch, and the next row is nearly always the next to be read. */
+  for (int at = 0; step <= 2 && y + 1 < reader->image.height && at < count * step;
+       at += CACHE_LINE_BYTES)
+    __builtin_prefetch (row + reader->image.stride[0] + at);
+
+  if (step == 1)
+    rlx_orc_luma_from_bytes (luma, row, reader->luma.gain, reader->luma.offset, count);
+  else if (step == 2)
+    read_word_luma (reader, row, count, luma, spare);
+  else
+    read_rgb_luma (reader, row, count, luma);
+}
+
+void
+rlx_reader_average (int16_t *mean, const int16_t *other, int count)
+{
+  rlx_orc_average (mean, other, count);
+}
+
+static void
+convert_chroma (const Reader *reader, const ChromaRows *rows, int count, int16_t *cb, int16_t *cr)
+{
+  if (reader->format->family == FAMILY_RGB)
+    reader->kernels->rgb_chroma (reader->format, reader->weights + 1, rows, count, cb, cr);
+  else
+    reader->kernels->yuv_chroma (reader->format, reader->chroma, rows, count, cb, cr);
+}
+
+/* Groups of bytes in a row for each half-size sample. */
+static int
+chroma_groups (const Format *format)
+{
+  return 2 >> format->chroma_shift_x;
+}
+
+static ChromaRows
+chroma_rows (const Reader *reader, int x, const int y[2])
+{
+  ChromaRows rows;
+
+  for (int c = 0; c < 2; c++) {
+    const Component *component = &reader->format->component[c + 1];
+    const int skipped = x * chroma_groups (reader->format) * component->step;
+
+    for (int i = 0; i < 2; i++)
+      rows.plane[c][i] = image_row (&reader->image, component->plane, y[i]) + skipped;
+  }
+  return rows;
+}
+
+/* Up to ROW_ALIGN samples, from a copy that repeats the last column of an odd width. */
+static void
+read_chroma_tail (const Reader *reader, int x, const int y[2], int count, int16_t *cb, int16_t *cr)
+{
+  const Format *format = reader->format;
+  const size_t step = (size_t) format->component[1].step;
+  const bool halved = !format->chroma_shift_x && 2 * (x + count) > reader->image.width;
+  const size_t bytes = (size_t) (count * chroma_groups (format) - halved) * step;
+  uint8_t copies[2][2][2 * ROW_ALIGN * MAX_GROUP_BYTES] = { 0 };
+  int16_t units[2][ROW_ALIGN];
+  ChromaRows rows = chroma_rows (reader, x, y);
+
+  for (int c = 0; c < 2; c++) {
+    for (int i = 0; i < 2; i++) {
+      uint8_t *copy = memcpy (copies[c][i], rows.plane[c][i], bytes);
+
+      if (halved)
+        memcpy (copy + bytes, copy + bytes - step, step);
+      rows.plane[c][i] = copy;
+    }
+  }
+  convert_chroma (reader, &rows, ROW_ALIGN, units[0], units[1]);
+  memcpy (cb, units[0], count * sizeof *cb);
+  memcpy (cr, units[1], count * sizeof *cr);
+}
+
+void
+rlx_reader_chroma (const Reader *reader, int x, const int y[2], int count, int16_t *cb, int16_t *cr)
+{
+  const int body = min_int (count, reader->image.width / 2 - x) / ROW_ALIGN * ROW_ALIGN;
+  const ChromaRows rows = chroma_rows (reader, x, y);
+
+  convert_chroma (reader, &rows, body, cb, cr);
+  if (body < count)
+    read_chroma_tail (reader, x + body, y, count - body, cb + body, cr + body);
+}

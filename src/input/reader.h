@@ -1,0 +1,31 @@
+/* Converts runs of one image's rows to working units. */
+#pragma once
+
+#include "input/read_kernels.h"
+#include "input/source.h"
+
+/* GRAY16 codes from `first` to `first` + `span` are shifted up and scaled; the rest are clamped. */
+typedef struct {
+  int first, span, shift;
+} CodeWindow;
+
+typedef struct {
+  RelaxImage image;
+  const Format *format;
+  const ReadKernels *kernels;
+  WordScale luma, chroma;
+  CodeWindow window;
+  RgbWeights weights[MAX_PLANES];
+} Reader;
+
+void rlx_reader_init (Reader *reader, const RelaxImage *image, const Levels *levels, Isa isa);
+
+/* Row y as it is stored, whatever its field. `spare` holds `count` samples. */
+void rlx_reader_luma (
+    const Reader *reader, int x, int y, int count, int16_t *luma, uint16_t *spare);
+
+void rlx_reader_average (int16_t *mean, const int16_t *other, int count);
+
+/* Half-size chroma from x on: the mean of two rows of the planes that hold it. */
+void rlx_reader_chroma (
+    const Reader *reader, int x, const int y[2], int count, int16_t *cb, int16_t *cr);

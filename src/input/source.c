@@ -1,0 +1,87 @@
+#include "input/source.h"
+
+#include "input/bars.h"
+#include "input/color.h"
+#include "input/reader.h"
+#include "input/window.h"
+
+struct Source {
+  Isa isa;
+  Reader reader;
+  Window window;
+  Bars bars;
+  Plane spare, lower; /* a row of each for every worker */
+};
+
+Source *
+rlx_source_new (Arena *arena, int width, int workers, Isa isa)
+{
+  Source *source = rlx_arena_alloc (arena, 1, sizeof *source);
+
+  if (source) {
+    source->isa = isa;
+    source->spare = rlx_plane_new (arena, width, workers);
+    source->lower = rlx_plane_new (arena, width, workers);
+  }
+  return source;
+}
+
+void
+rlx_source_forget (Source *source)
+{
+  source->window = (Window){ 0 };
+  source->bars = (Bars){ 0 };
+}
+
+void
+rlx_source_open (Source *source, const RelaxImage *image, Levels *levels, Rect *picture)
+{
+  *levels = rlx_nominal_levels (image);
+  if (rlx_format (image->format)->depth == WORD_BITS)
+    rlx_window_follow (&source->window, image, plane_row (&source->spare, 0), levels);
+  *picture = rlx_bars_follow (&source->bars, image, levels);
+  rlx_reader_init (&source->reader, image, levels, source->isa);
+}
+
+/* The rows of the top field on either side of row y, or row y twice if it is in that field. */
+static void
+find_field_rows (int y, int height, int rows[2])
+{
+  rows[0] = y - y % 2;
+  rows[1] = y + 1 < height ? y + y % 2 : rows[0];
+}
+
+void
+rlx_source_read_luma (const Source *source, int worker, int x, int y, int count, int16_t *luma)
+{
+  const Reader *reader = &source->reader;
+  uint16_t *spare = (uint16_t *) plane_row (&source->spare, worker);
+  int rows[2] = { y, y };
+
+  if (reader->image.interlaced)
+    find_field_rows (y, reader->image.height, rows);
+
+  rlx_reader_luma (reader, x, rows[0], count, luma, spare);
+  if (rows[1] != rows[0]) {
+    int16_t *lower = plane_row (&source->lower, worker);
+
+    rlx_reader_luma (reader, x, rows[1], count, lower, spare);
+    rlx_reader_average (luma, lower, count);
+  }
+}
+
+void
+rlx_source_read_chroma (const Source *source, int x, int y, int count, int16_t *cb, int16_t *cr)
+{
+  const Reader *reader = &source->reader;
+  const RelaxImage *image = &reader->image;
+  int rows[2] = { y, y };
+
+  if (!reader->format->chroma_shift_y) {
+    rows[0] = 2 * y;
+    rows[1] = image->interlaced ? 2 * y : min_int (2 * y + 1, image->height - 1);
+  } else if (image->interlaced) {
+    find_field_rows (y, divide_up (image->height, 2), rows);
+  }
+  rlx_reader_chroma (reader, x, rows, count, cb, cr);
+}

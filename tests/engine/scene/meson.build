@@ -1,0 +1,3 @@
+foreach name : ['survey', 'mean', 'thread_pool']
+  test('scene-' + name, executable(name, name + '.c', dependencies: grey_dep), suite: 'engine', timeout: 60)
+endforeach
