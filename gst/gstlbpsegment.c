@@ -32,6 +32,13 @@ struct _GstLbpSegment {
 G_DEFINE_TYPE (GstLbpSegment, gst_lbp_segment, GST_TYPE_RELAX_FILTER)
 GST_ELEMENT_REGISTER_DEFINE (lbpsegment, "lbpsegment", GST_RANK_NONE, GST_TYPE_LBP_SEGMENT)
 
+static const GEnumValue model_values[] = {
+  { RELAX_MODEL_AUTO, "Levels for GRAY16 and for given means, otherwise surfaces", "auto" },
+  { RELAX_MODEL_SURFACES, "A material, whatever its shading and texture", "surfaces" },
+  { RELAX_MODEL_LEVELS, "A range of values", "levels" },
+  { 0 },
+};
+
 static const GEnumValue output_values[] = {
   { 0, "The class id of each pixel", "labels" },
   { 1, "Each pixel painted with its class's mean", "mean" },
@@ -176,6 +183,18 @@ gst_lbp_segment_class_init (GstLbpSegmentClass *klass)
       g_param_spec_string ("means", "Means",
           "Fixed class means: greys or #rrggbb colors, separated by commas (empty = learn them)",
           "", GST_RELAX_PARAM_MUTABLE));
+
+  /**
+   * GstLbpSegment:model:
+   *
+   * What a class is.
+   *
+   * Since: 0.2
+   */
+  g_object_class_install_property (object_class, GST_RELAX_PROPERTY (engine.model),
+      g_param_spec_enum ("model", "Model", "What a class is",
+          gst_relax_enum_register ("GstLbpSegmentModel", model_values), defaults.model,
+          GST_RELAX_PARAM_CONTROLLABLE));
 
   /**
    * GstLbpSegment:output:

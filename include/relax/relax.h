@@ -97,6 +97,7 @@ typedef struct {
 typedef enum {
   RELAX_EVIDENCE_MULTISCALE,
   RELAX_EVIDENCE_DIFFERENCES,
+  RELAX_EVIDENCE_OUTLINES,
 } RelaxEvidence;
 
 typedef enum {
@@ -104,6 +105,12 @@ typedef enum {
   RELAX_UPDATE_KITTLER_HANCOCK,
   RELAX_UPDATE_KITTLER_HANCOCK_EXTENDED,
 } RelaxUpdate;
+
+typedef enum {
+  RELAX_MODEL_AUTO, /* levels for GRAY16 and for given means, otherwise surfaces */
+  RELAX_MODEL_SURFACES,
+  RELAX_MODEL_LEVELS,
+} RelaxModel;
 
 /* The direction of travel along an edge, with the brighter side on the right. */
 typedef enum {
@@ -140,6 +147,7 @@ typedef struct {
   int classes;
   int n_means; /* 0 learns the classes; otherwise it stands in for `classes` */
   RelaxMean means[RELAX_MAX_CLASSES];
+  RelaxModel model;
 } RelaxSettings;
 
 typedef enum {
@@ -185,7 +193,7 @@ RELAX_API RelaxEngine *relax_engine_new (RelaxKind kind);
 RELAX_API void relax_engine_free (RelaxEngine *engine);
 
 /* Takes effect on the next frame, and costs nothing if the settings are the same as before. On an
- * error the old settings stay. A change of `n_threads` or `color` starts a new stream. Any other
+ * error the old settings stay. A change of `color` starts a new stream. Any other
  * keeps the running mean but drops the last result; classes keep their ids through a change of
  * `p_e` or `iterations` only. */
 RELAX_API RelaxStatus relax_engine_configure (RelaxEngine *engine, const RelaxSettings *settings);

@@ -1,12 +1,21 @@
 /* The life cycle that the edge detector and the segmenter share. */
 #pragma once
 
+#include "base/compute.h"
 #include "scene/scene.h"
 
 /* A class's mean in working units; neutral chroma without colour. */
 typedef struct {
   float plane[MAX_PLANES];
 } Shade;
+
+/* What a change of settings disturbs. Each includes those before it. */
+typedef enum {
+  CHANGE_NOTHING,
+  CHANGE_LABELS,   /* the classes stand, but every pixel is labelled again */
+  CHANGE_RESULT,   /* the analyser starts again from the scene */
+  CHANGE_ANALYSER, /* its memory is laid out again */
+} Change;
 
 /* The work that an inference did. */
 typedef struct {
@@ -15,7 +24,7 @@ typedef struct {
 } Effort;
 
 typedef struct {
-  const Frame *frame;
+  const Scene *scene;
   const RelaxSettings *settings;
   /* The last result counts for nothing: the stream is new, the warm start is off, or a setting that
    * shapes the result has changed. Every tile is due. */
@@ -27,14 +36,14 @@ typedef struct {
 
 typedef struct {
   /* Allocates all that any frame of this geometry needs; the caller checks the arena. Called again
-   * for a change of settings that rlx_settings_compare() says needs it. */
-  void *(*create) (Arena *arena, const Frame *frame, const RelaxSettings *settings);
+   * for a change of settings that compare() says needs it. */
+  void *(*create) (
+      Arena *arena, const Compute *compute, const Scene *scene, const RelaxSettings *settings);
+
+  Change (*compare) (const RelaxSettings *before, const RelaxSettings *after);
 
   /* Fills in every statistic but sigma. */
   void (*analyse) (void *state, const Request *request, RelaxStats *stats);
-
-  /* The least step of intensity, in working units, that showed in the last result. */
-  float (*least_step) (const void *state);
 
   /* Row y of a map: in `spare` or in the analyser's own memory, padded to ROW_ALIGN either way.
    * Called from several threads at once. */

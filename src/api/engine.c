@@ -3,11 +3,12 @@
 
 #include "api/settings.h"
 #include "render/output.h"
+#include "scene/builder.h"
 
 struct RelaxEngine {
   RelaxKind kind;
   const Analyser *analyser;
-  Isa isa;
+  Compute compute;
   RelaxSettings settings;
 
   /* What the memory and the history were made for. */
@@ -15,8 +16,9 @@ struct RelaxEngine {
   RelaxSettings applied;
   bool had_confidence;
 
-  Arena frame_memory, analyser_memory;
-  Frame frame;
+  Arena scene_memory, analyser_memory;
+  SceneBuilder *builder;
+  const Scene *scene;
   Output *output; /* NULL until the frame's memory is in place */
   void *state;    /* likewise for the analyser's */
 };
@@ -37,7 +39,7 @@ relax_engine_new (RelaxKind kind)
     return NULL;
   engine->kind = kind;
   engine->analyser = analysers[kind];
-  engine->isa = rlx_isa_choose ();
+  engine->compute = (Compute){ rlx_isa_choose (), rlx_workers_new () };
   relax_settings_init (&engine->settings, kind);
   rlx_pool_acquire ();
   return engine;
@@ -54,7 +56,7 @@ static void
 drop_all (RelaxEngine *engine)
 {
   drop_analyser (engine);
-  rlx_arena_clear (&engine->frame_memory);
+  rlx_arena_clear (&engine->scene_memory);
   engine->output = NULL;
 }
 
@@ -81,7 +83,7 @@ void
 relax_engine_reset (RelaxEngine *engine)
 {
   if (engine && engine->output)
-    rlx_frame_forget (&engine->frame);
+    rlx_scene_builder_forget (engine->builder);
 }
 
 static RelaxStatus
@@ -104,35 +106,35 @@ prepare (RelaxEngine *engine, const RelaxImage *input, Change change)
 {
   const RelaxSettings *settings = &engine->settings;
   const int n_planes = settings->color && rlx_format_has_color (input->format) ? MAX_PLANES : 1;
-  Frame *frame = &engine->frame;
+  const Compute *compute = &engine->compute;
 
-  if (input->width != frame->width || input->height != frame->height ||
-      n_planes != frame->n_planes || settings->n_threads != engine->applied.n_threads)
+  if (!engine->output || input->width != engine->scene->width ||
+      input->height != engine->scene->height || n_planes != engine->scene->n_planes)
     drop_all (engine);
   else if (change == CHANGE_ANALYSER)
     drop_analyser (engine);
 
   if (!engine->output) {
-    *frame = (Frame){
-      .width = input->width,
-      .height = input->height,
-      .n_planes = n_planes,
-      .isa = engine->isa,
-      .team = rlx_team_for (settings->n_threads, input->width, input->height),
-    };
-    rlx_frame_init (frame, &engine->frame_memory);
-    engine->output = rlx_output_new (&engine->frame_memory, frame, engine->analyser);
+    engine->builder = rlx_scene_builder_new (
+        &engine->scene_memory, compute, input->width, input->height, n_planes);
+    if (engine->builder) {
+      engine->scene = rlx_scene_builder_get (engine->builder);
+      engine->output =
+          rlx_output_new (&engine->scene_memory, compute, engine->scene, engine->analyser);
+    }
   }
-  if (!engine->state && !engine->frame_memory.failed)
-    engine->state = engine->analyser->create (&engine->analyser_memory, frame, settings);
-  if (engine->frame_memory.failed || engine->analyser_memory.failed) {
+  if (!engine->state && !engine->scene_memory.failed)
+    engine->state =
+        engine->analyser->create (&engine->analyser_memory, compute, engine->scene, settings);
+  if (engine->scene_memory.failed || engine->analyser_memory.failed) {
     drop_all (engine);
     return RELAX_ERROR_MEMORY;
   }
 
   if (input->format != engine->stream.format || input->range != engine->stream.range ||
       input->matrix != engine->stream.matrix)
-    rlx_frame_forget (frame);
+    rlx_scene_builder_forget (engine->builder);
+  rlx_workers_choose (&engine->compute.workers, settings->n_threads, input->width, input->height);
   engine->stream = *input;
   engine->applied = *settings;
   return RELAX_OK;
@@ -149,25 +151,24 @@ relax_engine_process (RelaxEngine *engine, const RelaxImage *input, const RelaxT
 
   if (status != RELAX_OK)
     return status;
-  change = rlx_settings_compare (engine->kind, &engine->applied, &engine->settings);
+  change = engine->analyser->compare (&engine->applied, &engine->settings);
   status = prepare (engine, input, change);
   if (status != RELAX_OK)
     return status;
 
-  request = (Request){ .frame = &engine->frame, .settings = &engine->settings };
+  request = (Request){ .scene = engine->scene, .settings = &engine->settings };
   for (int i = 0; i < n_targets; i++)
     request.wants_confidence |= targets[i].output == RELAX_OUTPUT_CONFIDENCE;
-  rlx_frame_advance (&engine->frame, input, &engine->settings,
+  rlx_scene_builder_advance (engine->builder, input, &engine->settings,
       change != CHANGE_NOTHING || (request.wants_confidence && !engine->had_confidence));
-  request.restart = engine->frame.fresh || change != CHANGE_NOTHING;
-  request.relearn = engine->frame.fresh || change >= CHANGE_RESULT;
+  request.restart = engine->scene->fresh || change != CHANGE_NOTHING;
+  request.relearn = engine->scene->fresh || change >= CHANGE_RESULT;
   engine->had_confidence = request.wants_confidence;
 
   engine->analyser->analyse (engine->state, &request, &found);
-  engine->frame.least_step = engine->analyser->least_step (engine->state);
   found.sigma = engine->settings.sigma > 0
                     ? engine->settings.sigma
-                    : rlx_noise_sigma (&engine->frame.noise[0]) / engine->frame.levels.gain;
+                    : rlx_noise_sigma (&engine->scene->noise[0]) / engine->scene->levels.gain;
   if (stats)
     *stats = found;
 
@@ -188,7 +189,7 @@ relax_status_message (RelaxStatus status)
     case RELAX_ERROR_TOO_LARGE:
       return "The image is more than 16384 pixels wide or high";
     case RELAX_ERROR_MEMORY:
-      return "Not enough memory for a frame of this size";
+      return "Not enough memory for a scene of this size";
   }
   return "Unknown status";
 }

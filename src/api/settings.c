@@ -38,44 +38,8 @@ rlx_settings_are_valid (const RelaxSettings *settings)
          is_within (settings->sigma, 0, RELAX_MAX_SAMPLE) &&
          is_within (settings->n_threads, 0, RELAX_MAX_THREADS) &&
          is_within (settings->sensitivity, 0, 1) &&
-         is_within (settings->evidence, 0, RELAX_EVIDENCE_DIFFERENCES) &&
+         is_within (settings->evidence, 0, RELAX_EVIDENCE_OUTLINES) &&
          is_within (settings->update, 0, RELAX_UPDATE_KITTLER_HANCOCK_EXTENDED) &&
+         is_within (settings->model, 0, RELAX_MODEL_LEVELS) &&
          is_within (settings->classes, RELAX_MIN_CLASSES, RELAX_MAX_CLASSES);
-}
-
-static bool
-same_mean (const RelaxMean *a, const RelaxMean *b)
-{
-  return a->is_color == b->is_color && (a->is_color ? a->color == b->color : a->grey == b->grey);
-}
-
-static Change
-compare_for_edges (const RelaxSettings *a, const RelaxSettings *b)
-{
-  if (a->evidence != b->evidence || a->update != b->update || a->iterations != b->iterations)
-    return CHANGE_ANALYSER;
-  return a->p_e != b->p_e || a->sensitivity != b->sensitivity ? CHANGE_RESULT : CHANGE_NOTHING;
-}
-
-static Change
-compare_for_segments (const RelaxSettings *a, const RelaxSettings *b)
-{
-  if (a->n_means != b->n_means || (a->n_means == 0 && a->classes != b->classes))
-    return CHANGE_ANALYSER;
-  for (int i = 0; i < a->n_means; i++) {
-    if (!same_mean (&a->means[i], &b->means[i]))
-      return CHANGE_RESULT;
-  }
-  return a->p_e != b->p_e || a->iterations != b->iterations ? CHANGE_LABELS : CHANGE_NOTHING;
-}
-
-Change
-rlx_settings_compare (RelaxKind kind, const RelaxSettings *a, const RelaxSettings *b)
-{
-  const Change change =
-      kind == RELAX_KIND_EDGES ? compare_for_edges (a, b) : compare_for_segments (a, b);
-
-  if (change < CHANGE_RESULT && (a->sigma != b->sigma || a->warm_start != b->warm_start))
-    return CHANGE_RESULT;
-  return change;
 }

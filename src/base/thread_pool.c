@@ -148,28 +148,39 @@ rlx_pool_release (void)
   pthread_mutex_unlock (&pool.life);
 }
 
-Team
-rlx_team_for (int n_threads, int width, int height)
+Workers
+rlx_workers_new (void)
 {
-  const int cores = count_cores ();
-  const int size = n_threads ? n_threads : clamp_int (width * height / PIXELS_PER_THREAD, 1, cores);
-
-  /* A thread that fails to start only leaves more for the caller to do. */
-  lock_pool ();
-  while (pool.n_threads < min_int (size, cores) - 1 &&
-         pthread_create (&pool.threads[pool.n_threads], NULL, serve, NULL) == 0)
-    pool.n_threads++;
-  pthread_mutex_unlock (&pool.lock);
-  return (Team){ size };
+  return (Workers){ .count = 1, .capacity = count_cores () };
 }
 
 void
-rlx_team_run (const Team *team, int tasks, TaskFunc func, void *context)
+rlx_workers_choose (Workers *workers, int n_threads, int width, int height)
 {
-  Job job = { .func = func, .context = context, .end = tasks, .seats = team->size - 1 };
+  const int count =
+      n_threads ? n_threads : clamp_int (width * height / PIXELS_PER_THREAD, 1, workers->capacity);
+
+  if (count == workers->count)
+    return;
+  workers->count = count;
+  /* A thread that fails to start only leaves more for the caller to do. */
+  lock_pool ();
+  while (pool.n_threads < min_int (count, workers->capacity) - 1 &&
+         pthread_create (&pool.threads[pool.n_threads], NULL, serve, NULL) == 0)
+    pool.n_threads++;
+  pthread_mutex_unlock (&pool.lock);
+}
+
+void
+rlx_workers_run (const Workers *workers, int tasks, TaskFunc func, void *context)
+{
+  Job job = { .func = func,
+    .context = context,
+    .end = tasks,
+    .seats = min_int (workers->count, workers->capacity) - 1 };
   Job **link;
 
-  if (team->size == 1 || tasks == 1) {
+  if (job.seats == 0 || tasks == 1) {
     for (int task = 0; task < tasks; task++)
       func (context, task, 0);
     return;

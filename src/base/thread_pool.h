@@ -3,13 +3,14 @@
 
 #include "base/plane.h"
 
-/* `worker` is below the team's size and no two running tasks share it: it indexes scratch memory.
+/* `worker` is below the capacity and no two running tasks share it: it indexes scratch memory.
  * Tasks may not wait for each other, since the caller may end up running them all. */
 typedef void (*TaskFunc) (void *context, int task, int worker);
 
 typedef struct {
-  int size; /* the caller included */
-} Team;
+  int count;    /* how many may work at once, the caller included; may change between frames */
+  int capacity; /* how many need scratch memory; fixed for an engine's life */
+} Workers;
 
 typedef struct {
   int first, end;
@@ -26,11 +27,14 @@ band_widen (Band band, int reach, int rows)
 void rlx_pool_acquire (void);
 void rlx_pool_release (void);
 
+/* One worker, with the capacity for as many as the process has cores. */
+Workers rlx_workers_new (void);
+
 /* `n_threads` of 0 takes the cores that a frame of this size can keep busy. */
-Team rlx_team_for (int n_threads, int width, int height);
+void rlx_workers_choose (Workers *workers, int n_threads, int width, int height);
 
 /* Returns when tasks 0 to `tasks` - 1 have run. */
-void rlx_team_run (const Team *team, int tasks, TaskFunc func, void *context);
+void rlx_workers_run (const Workers *workers, int tasks, TaskFunc func, void *context);
 
 /* Part `index` of `rows` rows cut into `parts`, at multiples of `multiple`. It may be empty. */
 Band rlx_band (int rows, int multiple, int index, int parts);

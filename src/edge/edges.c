@@ -7,7 +7,8 @@
 #include "edge/relax/field.h"
 
 typedef struct {
-  const Frame *frame;
+  const Compute *compute;
+  const Scene *scene;
   const MapKernels *kernels;
   EdgeMaps maps;
 
@@ -21,7 +22,7 @@ typedef struct {
   Chains *chains;
   Field *field;
 
-  int n_bands;
+  int least_bands, n_bands;
   Effort *efforts; /* of each band */
   int *n_edges;    /* in each row of tiles */
 
@@ -30,34 +31,36 @@ typedef struct {
 } Edges;
 
 static void *
-create (Arena *arena, const Frame *frame, const RelaxSettings *settings)
+create (Arena *arena, const Compute *compute, const Scene *scene, const RelaxSettings *settings)
 {
   Edges *edges = rlx_arena_alloc (arena, 1, sizeof *edges);
   int band_rows = FIELD_BAND_ROWS;
 
   if (!edges)
     return NULL;
-  edges->frame = frame;
-  edges->kernels = ISA_KERNELS (rlx_map_kernels, frame->isa);
-  edges->maps.seeds = rlx_byte_map_new (arena, frame->width, frame->height);
-  edges->maps.probability = rlx_byte_map_new (arena, frame->width, frame->height);
+  edges->compute = compute;
+  edges->scene = scene;
+  edges->kernels = ISA_KERNELS (rlx_map_kernels, compute->isa);
+  edges->maps.seeds = rlx_byte_map_new (arena, scene->width, scene->height);
+  edges->maps.probability = rlx_byte_map_new (arena, scene->width, scene->height);
   rlx_dictionary_build (&edges->dictionary);
 
-  if (settings->evidence == RELAX_EVIDENCE_MULTISCALE)
-    edges->evidence = rlx_evidence_new (arena, frame);
+  if (settings->evidence != RELAX_EVIDENCE_DIFFERENCES)
+    edges->evidence = rlx_evidence_new (arena, compute, scene);
   else
-    edges->differences = rlx_differences_new (arena, frame);
+    edges->differences = rlx_differences_new (arena, scene);
   if (edges->evidence && settings->update == RELAX_UPDATE_DENG_IYENGAR) {
-    edges->chains = rlx_chains_new (arena, frame, settings->iterations, CROWDED_TILE);
-    band_rows = rlx_chains_band_rows (frame);
+    edges->chains = rlx_chains_new (arena, compute, scene, settings->iterations, CROWDED_TILE);
+    band_rows = rlx_chains_band_rows (scene);
   } else {
     edges->field = rlx_field_new (
-        arena, frame, settings, &edges->dictionary, &edges->support, edges->differences);
+        arena, compute, scene, settings, &edges->dictionary, &edges->support, edges->differences);
   }
 
-  edges->n_bands = round_up (divide_up (frame->height, band_rows), frame->team.size);
-  edges->efforts = rlx_arena_alloc (arena, (size_t) edges->n_bands, sizeof (Effort));
-  edges->n_edges = rlx_arena_alloc (arena, (size_t) frame->due.height, sizeof (int));
+  edges->least_bands = divide_up (scene->height, band_rows);
+  edges->efforts =
+      rlx_arena_alloc (arena, (size_t) edges->least_bands + RELAX_MAX_THREADS, sizeof (Effort));
+  edges->n_edges = rlx_arena_alloc (arena, (size_t) scene->due.height, sizeof (int));
   return edges;
 }
 
@@ -66,7 +69,7 @@ evidence_task (void *context, int task, int worker)
 {
   const Edges *edges = context;
   const Band band = { task * EVIDENCE_BAND_ROWS,
-    min_int ((task + 1) * EVIDENCE_BAND_ROWS, edges->frame->height) };
+    min_int ((task + 1) * EVIDENCE_BAND_ROWS, edges->scene->height) };
 
   if (edges->evidence)
     rlx_evidence_measure (edges->evidence, &edges->maps.seeds, band, worker);
@@ -78,17 +81,18 @@ static void
 relax_task (void *context, int task, int worker)
 {
   const Edges *edges = context;
-  const Frame *frame = edges->frame;
+  const Scene *scene = edges->scene;
   const ByteMap *probability = &edges->maps.probability;
-  const Band band = rlx_band (frame->height, TILE_HEIGHT, task, edges->n_bands);
+  const Band band = rlx_band (scene->height, TILE_HEIGHT, task, edges->n_bands);
 
+  edges->efforts[task] = (Effort){ 0 };
   if (band.first == band.end)
     return;
   edges->efforts[task] = edges->chains
                              ? rlx_chains_relax (edges->chains, &edges->maps, band, worker)
                              : rlx_field_relax (edges->field, &edges->maps, band, worker);
   for (int y = band.first; y < band.end; y += TILE_HEIGHT) {
-    if (rlx_any_marked (&frame->due, y / TILE_HEIGHT))
+    if (rlx_any_marked (&scene->due, y / TILE_HEIGHT))
       edges->n_edges[y / TILE_HEIGHT] = edges->kernels->count_edges (byte_row (probability, y),
           min_int (TILE_HEIGHT, band.end - y) * (int) probability->stride);
   }
@@ -98,9 +102,10 @@ static void
 analyse (void *state, const Request *request, RelaxStats *stats)
 {
   Edges *edges = state;
-  const Frame *frame = request->frame;
+  const Compute *compute = edges->compute;
+  const Scene *scene = request->scene;
   const RelaxSettings *settings = request->settings;
-  const double pixels = (double) frame->width * frame->height;
+  const double pixels = (double) scene->width * scene->height;
 
   if (settings->p_e != edges->p_e) {
     edges->p_e = settings->p_e;
@@ -108,31 +113,35 @@ analyse (void *state, const Request *request, RelaxStats *stats)
     if (edges->chains)
       rlx_chains_set_support (edges->chains, &edges->dictionary, &edges->support);
   }
+  edges->n_bands = round_up (edges->least_bands, compute->workers.count);
   edges->sensitivity = settings->sensitivity;
-  edges->prior = request->restart || frame->cut ? NULL : &edges->maps.probability;
+  edges->prior = request->restart || scene->cut ? NULL : &edges->maps.probability;
   if (edges->evidence)
     rlx_evidence_begin (edges->evidence, edges->sensitivity, edges->prior);
 
-  rlx_team_run (&frame->team, divide_up (frame->height, EVIDENCE_BAND_ROWS), evidence_task, edges);
-  rlx_team_run (&frame->team, edges->n_bands, relax_task, edges);
+  rlx_workers_run (
+      &compute->workers, divide_up (scene->height, EVIDENCE_BAND_ROWS), evidence_task, edges);
+  rlx_workers_run (&compute->workers, edges->n_bands, relax_task, edges);
 
   for (int band = 0; band < edges->n_bands; band++) {
     stats->iterations = max_int (stats->iterations, edges->efforts[band].rounds);
     stats->updates += (double) edges->efforts[band].updates;
   }
-  for (int tile_y = 0; tile_y < frame->due.height; tile_y++)
+  for (int tile_y = 0; tile_y < scene->due.height; tile_y++)
     stats->edge_fraction += edges->n_edges[tile_y];
   stats->updates /= pixels;
   stats->edge_fraction /= pixels;
 }
 
-static float
-least_step (const void *state)
+static Change
+compare (const RelaxSettings *a, const RelaxSettings *b)
 {
-  const Edges *edges = state;
-
-  /* The paper's evidence sees whatever stands out from the noise. */
-  return edges->evidence ? rlx_evidence_least_step (edges->evidence) : UNITS_PER_LEVEL;
+  if (a->evidence != b->evidence || a->update != b->update || a->iterations != b->iterations)
+    return CHANGE_ANALYSER;
+  return a->p_e != b->p_e || a->sensitivity != b->sensitivity || a->sigma != b->sigma ||
+                 a->warm_start != b->warm_start
+             ? CHANGE_RESULT
+             : CHANGE_NOTHING;
 }
 
 static const uint8_t *
@@ -144,11 +153,11 @@ map_row (const void *state, RelaxOutput map, int y, uint8_t *spare)
   if (map == RELAX_OUTPUT_PROBABILITY)
     return probability;
   edges->kernels->show_edges (probability,
-      map == RELAX_OUTPUT_LABELS ? byte_row (&edges->maps.seeds, y) : NULL, edges->frame->width,
+      map == RELAX_OUTPUT_LABELS ? byte_row (&edges->maps.seeds, y) : NULL, edges->scene->width,
       spare);
   return spare;
 }
 
 const Analyser rlx_edge_analyser = {
-  .create = create, .analyse = analyse, .least_step = least_step, .map_row = map_row
+  .create = create, .analyse = analyse, .compare = compare, .map_row = map_row
 };

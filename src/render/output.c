@@ -7,7 +7,8 @@
 #define ROWS_PER_TASK 64
 
 struct Output {
-  const Frame *frame;
+  const Compute *compute;
+  const Scene *scene;
   const Analyser *analyser;
   Painter *painter;
   uint8_t *spare_rows; /* two for each worker */
@@ -54,22 +55,24 @@ rlx_target_check (const RelaxTarget *target, const RelaxImage *input, RelaxKind 
 }
 
 static size_t
-spare_row_size (const Frame *frame)
+spare_row_size (const Scene *scene)
 {
-  return (size_t) round_up (frame->width, ROW_ALIGN);
+  return (size_t) round_up (scene->width, ROW_ALIGN);
 }
 
 Output *
-rlx_output_new (Arena *arena, const Frame *frame, const Analyser *analyser)
+rlx_output_new (Arena *arena, const Compute *compute, const Scene *scene, const Analyser *analyser)
 {
   Output *output = rlx_arena_alloc (arena, 1, sizeof *output);
 
   if (output) {
-    output->frame = frame;
+    output->compute = compute;
+    output->scene = scene;
     output->analyser = analyser;
-    output->painter = rlx_painter_new (arena, frame->width, frame->team.size, frame->isa);
+    output->painter =
+        rlx_painter_new (arena, scene->width, compute->workers.capacity, compute->isa);
     output->spare_rows =
-        rlx_arena_alloc (arena, 2 * (size_t) frame->team.size, spare_row_size (frame));
+        rlx_arena_alloc (arena, 2 * (size_t) compute->workers.capacity, spare_row_size (scene));
   }
   return output;
 }
@@ -78,10 +81,10 @@ static const uint8_t *
 map_row (const Output *output, int worker, int y)
 {
   uint8_t *spare =
-      output->spare_rows + (size_t) (2 * worker + y % 2) * spare_row_size (output->frame);
+      output->spare_rows + (size_t) (2 * worker + y % 2) * spare_row_size (output->scene);
 
   return output->analyser->map_row (
-      output->state, output->map, min_int (y, output->frame->height - 1), spare);
+      output->state, output->map, min_int (y, output->scene->height - 1), spare);
 }
 
 static void
@@ -113,18 +116,18 @@ void
 rlx_output_write (Output *output, const void *state, const RelaxImage *input,
     const RelaxTarget *target, uint32_t overlay_color)
 {
-  const Frame *frame = output->frame;
-  const int tasks = divide_up (frame->height, ROWS_PER_TASK);
+  const Scene *scene = output->scene;
+  const int tasks = divide_up (scene->height, ROWS_PER_TASK);
   const bool overlay = target->output == RELAX_OUTPUT_OVERLAY;
   Painting painting = {
-    .input = input, .output = &target->image, .levels = &frame->levels, .color = overlay_color
+    .input = input, .output = &target->image, .levels = &scene->levels, .color = overlay_color
   };
 
   output->state = state;
   output->image = &target->image;
   if (!is_picture (target->output)) {
     output->map = target->output;
-    rlx_team_run (&frame->team, tasks, copy_task, output);
+    rlx_workers_run (&output->compute->workers, tasks, copy_task, output);
     return;
   }
 
@@ -137,5 +140,5 @@ rlx_output_write (Output *output, const void *state, const RelaxImage *input,
     painting.style = overlay ? PAINT_EDGES : PAINT_MASK;
   }
   rlx_painter_begin (output->painter, &painting);
-  rlx_team_run (&frame->team, tasks, paint_task, output);
+  rlx_workers_run (&output->compute->workers, tasks, paint_task, output);
 }

@@ -36,8 +36,9 @@ typedef struct {
 } Scratch;
 
 struct Averager {
-  Frame *frame;
-  const FrameKernels *kernels;
+  const Compute *compute;
+  Scene *scene;
+  const SceneKernels *kernels;
   Scratch *scratch;
   Plane cells_before[MAX_PLANES]; /* kept apart, as bands look at each other's */
   unsigned frames;
@@ -54,29 +55,30 @@ cell_side (int plane)
 }
 
 Averager *
-rlx_averager_new (Arena *arena, Frame *frame)
+rlx_averager_new (Arena *arena, const Compute *compute, Scene *scene)
 {
   Averager *averager = rlx_arena_alloc (arena, 1, sizeof *averager);
-  Scratch *scratch = rlx_arena_alloc (arena, (size_t) frame->team.size, sizeof *scratch);
-  const int n_cells = frame->age.width;
+  Scratch *scratch = rlx_arena_alloc (arena, (size_t) compute->workers.capacity, sizeof *scratch);
+  const int n_cells = scene->age.width;
 
   if (arena->failed)
     return NULL;
-  averager->frame = frame;
-  averager->kernels = ISA_KERNELS (rlx_frame_kernels, frame->isa);
+  averager->compute = compute;
+  averager->scene = scene;
+  averager->kernels = ISA_KERNELS (rlx_scene_kernels, compute->isa);
   averager->scratch = scratch;
-  for (int plane = 0; plane < frame->n_planes; plane++)
-    averager->cells_before[plane] = rlx_plane_new (arena, n_cells, frame->age.height);
-  for (int worker = 0; worker < frame->team.size; worker++, scratch++) {
-    for (int plane = 0; plane < frame->n_planes; plane++) {
+  for (int plane = 0; plane < scene->n_planes; plane++)
+    averager->cells_before[plane] = rlx_plane_new (arena, n_cells, scene->age.height);
+  for (int worker = 0; worker < compute->workers.capacity; worker++, scratch++) {
+    for (int plane = 0; plane < scene->n_planes; plane++) {
       scratch->samples[plane] =
-          rlx_plane_new (arena, frame->mean[plane].width, RING_CELL_ROWS * cell_side (plane));
+          rlx_plane_new (arena, scene->mean[plane].width, RING_CELL_ROWS * cell_side (plane));
       scratch->cells[plane] = rlx_plane_new (arena, n_cells, RING_CELL_ROWS);
       scratch->changes[plane] = rlx_plane_new (arena, n_cells, 3);
     }
     scratch->fired = rlx_plane_new (arena, n_cells, 3);
     scratch->youngest = rlx_plane_new (arena, n_cells, 1);
-    scratch->spill = rlx_plane_new (arena, frame->width, 1);
+    scratch->spill = rlx_plane_new (arena, scene->width, 1);
   }
   return averager;
 }
@@ -90,10 +92,10 @@ fill_row (int16_t *row, int width, int16_t value)
 
 /* Row `row` of a row of cells; the frame's last row stands in for those below it. */
 static int16_t *
-sample_row (const Frame *frame, const Plane *planes, int plane, int cell_y, int row)
+sample_row (const Scene *scene, const Plane *planes, int plane, int cell_y, int row)
 {
   return plane_row_wrapped (
-      &planes[plane], min_int (cell_y * cell_side (plane) + row, frame->mean[plane].height - 1));
+      &planes[plane], min_int (cell_y * cell_side (plane) + row, scene->mean[plane].height - 1));
 }
 
 /* Reads a row of cells into `samples`, and their means into `cells`. */
@@ -101,27 +103,27 @@ static void
 read_cells (
     const Averager *averager, int worker, int cell_y, const Plane *samples, const Plane *cells)
 {
-  const Frame *frame = averager->frame;
+  const Scene *scene = averager->scene;
 
-  for (int plane = 0; plane < frame->n_planes; plane++) {
+  for (int plane = 0; plane < scene->n_planes; plane++) {
     const int side = cell_side (plane), width = samples[plane].width;
     const int16_t *rows[CELL_SIZE];
 
     for (int row = 0, y = cell_y * side; row < side; row++, y++) {
-      int16_t *to = sample_row (frame, samples, plane, cell_y, row);
+      int16_t *to = sample_row (scene, samples, plane, cell_y, row);
 
       rows[row] = to;
-      if (y >= frame->mean[plane].height)
+      if (y >= scene->mean[plane].height)
         continue;
       if (plane == 0)
         rlx_source_read_luma (averager->source, worker, 0, y, width, to);
       else if (plane == 1)
         rlx_source_read_chroma (
-            averager->source, 0, y, width, to, sample_row (frame, samples, 2, cell_y, row));
+            averager->source, 0, y, width, to, sample_row (scene, samples, 2, cell_y, row));
       rlx_row_extend (to, width);
     }
     averager->kernels->cell_means (
-        rows, side, frame->age.width, plane_row_wrapped (&cells[plane], cell_y));
+        rows, side, scene->age.width, plane_row_wrapped (&cells[plane], cell_y));
   }
 }
 
@@ -129,77 +131,78 @@ static void
 start_task (void *context, int task, int worker)
 {
   const Averager *averager = context;
-  const Frame *frame = averager->frame;
-  const Band band = rlx_band (frame->age.height, TILE_CELLS_Y, task, frame->team.size);
+  const Scene *scene = averager->scene;
+  const Band band =
+      rlx_band (scene->age.height, TILE_CELLS_Y, task, averager->compute->workers.count);
 
   for (int cell_y = band.first; cell_y < band.end; cell_y++) {
-    read_cells (averager, worker, cell_y, frame->mean, frame->cells);
-    for (int plane = 0; plane < frame->n_planes; plane++)
-      rlx_row_extend (plane_row (&frame->cells[plane], cell_y), frame->age.width);
-    fill_row (plane_row (&frame->age, cell_y), frame->age.width, 1);
-    rlx_row_extend (plane_row (&frame->age, cell_y), frame->age.width);
-    fill_row (plane_row (&frame->due, cell_y / TILE_CELLS_Y), frame->due.width, 1);
+    read_cells (averager, worker, cell_y, scene->mean, scene->cells);
+    for (int plane = 0; plane < scene->n_planes; plane++)
+      rlx_row_extend (plane_row (&scene->cells[plane], cell_y), scene->age.width);
+    fill_row (plane_row (&scene->age, cell_y), scene->age.width, 1);
+    rlx_row_extend (plane_row (&scene->age, cell_y), scene->age.width);
+    fill_row (plane_row (&scene->due, cell_y / TILE_CELLS_Y), scene->due.width, 1);
   }
 }
 
 static void
 measure_changes (const Averager *averager, int worker, int cell_y)
 {
-  const Frame *frame = averager->frame;
+  const Scene *scene = averager->scene;
   const Scratch *scratch = &averager->scratch[worker];
-  const bool inside = cell_y >= 0 && cell_y < frame->age.height;
+  const bool inside = cell_y >= 0 && cell_y < scene->age.height;
 
   if (inside)
     read_cells (averager, worker, cell_y, scratch->samples, scratch->cells);
-  for (int plane = 0; plane < frame->n_planes; plane++) {
+  for (int plane = 0; plane < scene->n_planes; plane++) {
     int16_t *change = plane_row_wrapped (&scratch->changes[plane], cell_y);
 
     if (inside)
       averager->kernels->cell_changes (plane_row_wrapped (&scratch->cells[plane], cell_y),
-          plane_row (&averager->cells_before[plane], cell_y), frame->age.width, change);
+          plane_row (&averager->cells_before[plane], cell_y), scene->age.width, change);
     else
-      fill_row (change, frame->age.width, 0);
+      fill_row (change, scene->age.width, 0);
   }
 }
 
 static void
 run_gate (const Averager *averager, const Scratch *scratch, int cell_y)
 {
-  const Frame *frame = averager->frame;
+  const Scene *scene = averager->scene;
   int16_t *fired = plane_row_wrapped (&scratch->fired, cell_y);
 
-  fill_row (fired, frame->age.width, 0);
-  for (int plane = 0; plane < frame->n_planes; plane++) {
+  fill_row (fired, scene->age.width, 0);
+  for (int plane = 0; plane < scene->n_planes; plane++) {
     const int16_t *changes[3];
 
     for (int near = 0; near < 3; near++)
       changes[near] = plane_row_wrapped (&scratch->changes[plane], cell_y + near - 1);
-    averager->kernels->gate (changes, frame->age.width, averager->cell_limits[plane], fired);
+    averager->kernels->gate (changes, scene->age.width, averager->cell_limits[plane], fired);
   }
 }
 
 static void
 blend_cells (const Averager *averager, const Scratch *scratch, int cell_y)
 {
-  const Frame *frame = averager->frame;
+  const Scene *scene = averager->scene;
   BlendRow blend = {
-    .n_cells = frame->age.width,
-    .n_planes = frame->n_planes,
+    .n_cells = scene->age.width,
+    .n_planes = scene->n_planes,
     .sample_limit = averager->sample_limit,
     .repeat = averager->repeat,
-    .age = plane_row (&frame->age, cell_y),
+    .age = plane_row (&scene->age, cell_y),
     .youngest = scratch->youngest.data,
   };
 
   for (int near = 0; near < 3; near++)
     blend.fired[near] = plane_row_wrapped (&scratch->fired, cell_y + near - 1);
-  for (int plane = 0; plane < frame->n_planes; plane++) {
-    const Plane *mean = &frame->mean[plane];
+  for (int plane = 0; plane < scene->n_planes; plane++) {
+    const Plane *mean = &scene->mean[plane];
     BlendPlane *part = &blend.planes[plane];
 
     part->cells_now = plane_row_wrapped (&scratch->cells[plane], cell_y);
     part->cells_before = plane_row (&averager->cells_before[plane], cell_y);
-    part->cells_after = plane_row (&frame->cells[plane], cell_y);
+    part->cells_after = plane_row (&scene->cells[plane], cell_y);
 
     for (int row = 0, y = cell_y * cell_side (plane); row < cell_side (plane); row++, y++) {
       part->now[row] =
@@ -208,11 +211,11 @@ blend_cells (const Averager *averager, const Scratch *scratch, int cell_y)
     }
   }
   averager->kernels->blend (&blend);
-  rlx_row_extend (blend.age, frame->age.width);
-  for (int plane = 0; plane < frame->n_planes; plane++) {
-    rlx_row_extend (blend.planes[plane].cells_after, frame->age.width);
+  rlx_row_extend (blend.age, scene->age.width);
+  for (int plane = 0; plane < scene->n_planes; plane++) {
+    rlx_row_extend (blend.planes[plane].cells_after, scene->age.width);
     for (int row = 0; row < cell_side (plane); row++)
-      rlx_row_extend (blend.planes[plane].mean[row], frame->mean[plane].width);
+      rlx_row_extend (blend.planes[plane].mean[row], scene->mean[plane].width);
   }
 }
 
@@ -226,29 +229,30 @@ frames_between_looks (int age)
 static void
 mark_due_tiles (const Averager *averager, int16_t *youngest, int tile_y)
 {
-  const Frame *frame = averager->frame;
+  const Scene *scene = averager->scene;
   /* Rows of tiles take turns, which keeps the time of a frame even. */
   const unsigned turn = averager->all_due ? 0 : averager->frames + (unsigned) tile_y / 2;
-  int16_t *due = plane_row (&frame->due, tile_y);
+  int16_t *due = plane_row (&scene->due, tile_y);
 
-  rlx_row_extend (youngest, frame->age.width);
-  for (int tile = 0; tile < frame->due.width; tile++, youngest += TILE_CELLS_X) {
+  rlx_row_extend (youngest, scene->age.width);
+  for (int tile = 0; tile < scene->due.width; tile++, youngest += TILE_CELLS_X) {
     int16_t age = MEAN_FRAMES;
 
     for (int i = 0; i < TILE_CELLS_X; i++)
       age = (int16_t) min_int (age, youngest[i]);
     due[tile] = (int16_t) ((turn & (frames_between_looks (age) - 1)) == 0);
   }
-  bridge_tiles (due, frame->due.width);
+  bridge_tiles (due, scene->due.width);
 }
 
 static void
 average_task (void *context, int task, int worker)
 {
   const Averager *averager = context;
-  const Frame *frame = averager->frame;
+  const Scene *scene = averager->scene;
   const Scratch *scratch = &averager->scratch[worker];
-  const Band band = rlx_band (frame->age.height, TILE_CELLS_Y, task, frame->team.size);
+  const Band band =
+      rlx_band (scene->age.height, TILE_CELLS_Y, task, averager->compute->workers.count);
 
   for (int cell_y = band.first - 2 * GATE_REACH; band.first < band.end && cell_y < band.end;
        cell_y++) {
@@ -258,7 +262,7 @@ average_task (void *context, int task, int worker)
     if (cell_y < band.first)
       continue;
     if (cell_y % TILE_CELLS_Y == 0)
-      fill_row (scratch->youngest.data, frame->age.width, MEAN_FRAMES);
+      fill_row (scratch->youngest.data, scene->age.width, MEAN_FRAMES);
     blend_cells (averager, scratch, cell_y);
     if ((cell_y + 1) % TILE_CELLS_Y == 0 || cell_y + 1 == band.end)
       mark_due_tiles (averager, scratch->youngest.data, cell_y / TILE_CELLS_Y);
@@ -272,53 +276,54 @@ gate_limit (float noise, float floor, float most)
 }
 
 static float
-gate_contrast (const Frame *frame)
+gate_contrast (const Scene *scene)
 {
-  return fmaxf (frame->contrast[0], LEAST_CONTRAST * frame->levels.quantum);
+  return fmaxf (scene->contrast[0], LEAST_CONTRAST * scene->levels.quantum);
 }
 
 static void
 set_limits (Averager *averager, int plane, const Findings *findings)
 {
-  const Frame *frame = averager->frame;
-  const Noise *noise = &frame->noise[plane];
+  const Scene *scene = averager->scene;
+  const Noise *noise = &scene->noise[plane];
   const float side = (float) cell_side (plane);
   const float scale = sqrtf (findings->changing_share[plane]) *
                       (findings->camera_moves ? MOVING_CAMERA_DISCOUNT : 1);
 
   const float contrast =
-      fmaxf (frame->contrast[plane], (plane ? CHROMA_CONTRAST : 1) * gate_contrast (frame));
+      fmaxf (scene->contrast[plane], (plane ? CHROMA_CONTRAST : 1) * gate_contrast (scene));
   const float cell_noise = rlx_noise_of_mean (noise, side);
   const float sum_noise = 9 * rlx_noise_of_mean (noise, 3 * side);
 
   averager->cell_limits[plane][0] = gate_limit (CELL_SIGMAS * scale * cell_noise,
-      fminf (CELL_FLOOR * contrast, CELL_FLOOR_STEPS * frame->least_step), UNITS_MAX);
+      fminf (CELL_FLOOR * contrast, CELL_FLOOR_STEPS * (3 * UNITS_PER_LEVEL)), UNITS_MAX);
   averager->cell_limits[plane][1] = gate_limit (BLOCK_SIGMAS * scale * sum_noise,
-      9 * fminf (BLOCK_FLOOR * contrast, BLOCK_FLOOR_STEPS * frame->least_step),
+      9 * fminf (BLOCK_FLOOR * contrast, BLOCK_FLOOR_STEPS * (3 * UNITS_PER_LEVEL)),
       8 * CELL_CHANGE_LIMIT);
 }
 
 void
 rlx_averager_run (Averager *averager, const Source *source, const Findings *findings, bool all_due)
 {
-  Frame *frame = averager->frame;
+  const Compute *compute = averager->compute;
+  Scene *scene = averager->scene;
 
   averager->source = source;
   averager->repeat = findings->repeat;
   averager->all_due = all_due;
-  averager->frames = frame->fresh ? 0 : averager->frames + 1;
-  if (frame->fresh || frame->cut) {
-    rlx_team_run (&frame->team, frame->team.size, start_task, averager);
+  averager->frames = scene->fresh ? 0 : averager->frames + 1;
+  if (scene->fresh || scene->cut) {
+    rlx_workers_run (&compute->workers, compute->workers.count, start_task, averager);
     return;
   }
-  averager->sample_limit = gate_limit (SAMPLE_SIGMAS * rlx_noise_sigma (&frame->noise[0]),
-      SAMPLE_FLOOR * gate_contrast (frame), UNITS_MAX);
-  for (int plane = 0; plane < frame->n_planes; plane++) {
+  averager->sample_limit = gate_limit (SAMPLE_SIGMAS * rlx_noise_sigma (&scene->noise[0]),
+      SAMPLE_FLOOR * gate_contrast (scene), UNITS_MAX);
+  for (int plane = 0; plane < scene->n_planes; plane++) {
     const Plane spare = averager->cells_before[plane];
 
-    averager->cells_before[plane] = frame->cells[plane];
-    frame->cells[plane] = spare;
+    averager->cells_before[plane] = scene->cells[plane];
+    scene->cells[plane] = spare;
     set_limits (averager, plane, findings);
   }
-  rlx_team_run (&frame->team, frame->team.size, average_task, averager);
+  rlx_workers_run (&compute->workers, compute->workers.count, average_task, averager);
 }

@@ -5,7 +5,7 @@
 
 typedef struct Averager Averager;
 
-Averager *rlx_averager_new (Arena *arena, Frame *frame);
+Averager *rlx_averager_new (Arena *arena, const Compute *compute, Scene *scene);
 
 /* Brings the frame's mean, cells, ages and due tiles up to date, in one pass over the source. */
 void rlx_averager_run (

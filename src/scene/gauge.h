@@ -8,7 +8,7 @@
 #define NOISE_FLOOR (0.29f * UNITS_PER_LEVEL)
 
 typedef struct {
-  const FrameKernels *kernels;
+  const SceneKernels *kernels;
   bool left_out[MAX_PATCHES];
   int n_left;
   float credit; /* how far their details count as noise, from 0 to 1 */

@@ -1,2 +1,2 @@
-engine_sources += files('averager.c', 'gauge.c', 'noise.c', 'patches.c', 'scene.c', 'survey.c')
+engine_sources += files('averager.c', 'gauge.c', 'noise.c', 'patches.c', 'builder.c', 'survey.c')
 kernel_sources += files('scene_kernels.c')

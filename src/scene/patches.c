@@ -19,7 +19,8 @@ typedef struct {
 } Scratch;
 
 struct PatchReader {
-  const Frame *frame;
+  const Compute *compute;
+  const Scene *scene;
   Scratch *scratch;
   const Source *source;
   Patches *patches;
@@ -27,13 +28,14 @@ struct PatchReader {
 };
 
 PatchReader *
-rlx_patch_reader_new (Arena *arena, const Frame *frame)
+rlx_patch_reader_new (Arena *arena, const Compute *compute, const Scene *scene)
 {
   PatchReader *reader = rlx_arena_alloc (arena, 1, sizeof *reader);
 
   if (reader) {
-    reader->frame = frame;
-    reader->scratch = rlx_arena_alloc (arena, (size_t) frame->team.size, sizeof (Scratch));
+    reader->compute = compute;
+    reader->scene = scene;
+    reader->scratch = rlx_arena_alloc (arena, (size_t) compute->workers.capacity, sizeof (Scratch));
   }
   return reader;
 }
@@ -101,7 +103,7 @@ read_batch (const PatchReader *reader, bool chroma, int first, int worker)
 static void
 transform_batch (const PatchReader *reader, int plane, int first, Scratch *scratch)
 {
-  const FrameKernels *kernels = ISA_KERNELS (rlx_frame_kernels, reader->frame->isa);
+  const SceneKernels *kernels = ISA_KERNELS (rlx_scene_kernels, reader->compute->isa);
   Patches *patches = &reader->patches[plane];
   int16_t *cells[2] = { &patches->cells[0][2 * first], &patches->cells[1][2 * first] };
 
@@ -133,7 +135,7 @@ read_task (void *context, int task, int worker)
   const PatchReader *reader = context;
   const int first = task * BATCH_PATCHES;
 
-  for (int plane = 0; plane < reader->frame->n_planes && first < reader->patches[plane].count;
+  for (int plane = 0; plane < reader->scene->n_planes && first < reader->patches[plane].count;
        plane++) {
     if (plane < 2)
       read_batch (reader, plane == 1, first, worker);
@@ -144,13 +146,13 @@ read_task (void *context, int task, int worker)
 void
 rlx_patches_read (PatchReader *reader, const Source *source, Patches *patches)
 {
-  const Frame *frame = reader->frame;
-  const Rect *picture = &frame->picture;
+  const Scene *scene = reader->scene;
+  const Rect *picture = &scene->picture;
 
   reader->source = source;
   reader->patches = patches;
   reader->luma = lay_out (*picture, MAX_PATCHES, &patches[0].count);
-  if (frame->n_planes > 1) {
+  if (scene->n_planes > 1) {
     const Rect half = { picture->x / 2, picture->y / 2, max_int (picture->width / 2, 1),
       max_int (picture->height / 2, 1) };
 
@@ -158,5 +160,6 @@ rlx_patches_read (PatchReader *reader, const Source *source, Patches *patches)
         min_int (MAX_PATCHES / 2, round_up (patches[0].count, RUN_PATCHES)), &patches[1].count);
     patches[2].count = patches[1].count;
   }
-  rlx_team_run (&frame->team, divide_up (patches[0].count, BATCH_PATCHES), read_task, reader);
+  rlx_workers_run (
+      &reader->compute->workers, divide_up (patches[0].count, BATCH_PATCHES), read_task, reader);
 }

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct PatchReader PatchReader;
 
-PatchReader *rlx_patch_reader_new (Arena *arena, const Frame *frame);
+PatchReader *rlx_patch_reader_new (Arena *arena, const Compute *compute, const Scene *scene);
 
 /* Fills in one Patches for each of the frame's planes. */
 void rlx_patches_read (PatchReader *reader, const Source *source, Patches *patches);

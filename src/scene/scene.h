@@ -4,9 +4,8 @@
 
 #include <relax/relax.h>
 
+#include "base/compute.h"
 #include "base/plane.h"
-#include "base/simd/isa.h"
-#include "base/thread_pool.h"
 #include "input/source.h"
 #include "scene/noise.h"
 
@@ -17,14 +16,10 @@
 #define TILE_CELLS_Y (TILE_HEIGHT / CELL_SIZE)
 #define MEAN_FRAMES 16 /* the most frames that the running mean spans */
 
-typedef struct FrameHistory FrameHistory;
-
 typedef struct {
   /* Fixed for the life of the arena. */
   int width, height;
   int n_planes; /* 1, or 3 with colour */
-  Isa isa;
-  Team team;
 
   /* The running mean: this frame alone wherever it moved. Rows are extended into their padding. */
   Plane mean[MAX_PLANES];
@@ -42,14 +37,9 @@ typedef struct {
   Rect picture;   /* the frame less any black bars */
   Levels levels;
 
-  float
-      least_step; /* set by the caller: the gate lets no change this large slip by for faintness */
-
   bool fresh; /* there is no history: every age is 1 and every tile is due */
   bool cut;   /* most of the picture has just changed at once */
-
-  FrameHistory *history;
-} Frame;
+} Scene;
 
 /* Marks each lone tile between two marked ones, as starting a new run costs more than a tile. */
 static inline void
@@ -58,12 +48,3 @@ bridge_tiles (int16_t *marked, int count)
   for (int tile = 1; tile + 1 < count; tile++)
     marked[tile] |= marked[tile - 1] & marked[tile + 1];
 }
-
-/* Allocates for the fields that the caller has filled in, which are those fixed for life. */
-void rlx_frame_init (Frame *frame, Arena *arena);
-
-void rlx_frame_forget (Frame *frame);
-
-/* Takes in the next picture. `all_due` makes every tile due without dropping the mean. */
-void rlx_frame_advance (
-    Frame *frame, const RelaxImage *image, const RelaxSettings *settings, bool all_due);

@@ -218,7 +218,7 @@ blend (const BlendRow *shared)
   }
 }
 
-const FrameKernels ISA_NAME (rlx_frame_kernels) = {
+const SceneKernels ISA_NAME (rlx_scene_kernels) = {
   .haar = haar,
   .select = select_rank,
   .capped_sum = capped_sum,

@@ -49,6 +49,6 @@ typedef struct {
       const int16_t *const change[3], int n_cells, const int16_t limits[2], int16_t *fired);
 
   void (*blend) (const BlendRow *row);
-} FrameKernels;
+} SceneKernels;
 
-ISA_DECLARE_KERNELS (FrameKernels, rlx_frame_kernels);
+ISA_DECLARE_KERNELS (SceneKernels, rlx_scene_kernels);

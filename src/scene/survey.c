@@ -31,7 +31,7 @@ typedef struct {
 } Memory;
 
 struct Survey {
-  const Frame *frame;
+  const Scene *scene;
   Gauge gauge;
   PatchReader *reader;
   Patches *patches;
@@ -42,15 +42,15 @@ struct Survey {
 };
 
 Survey *
-rlx_survey_new (Arena *arena, const Frame *frame)
+rlx_survey_new (Arena *arena, const Compute *compute, const Scene *scene)
 {
   Survey *survey = rlx_arena_alloc (arena, 1, sizeof *survey);
 
   if (survey) {
-    survey->frame = frame;
-    survey->gauge.kernels = ISA_KERNELS (rlx_frame_kernels, frame->isa);
-    survey->reader = rlx_patch_reader_new (arena, frame);
-    survey->patches = rlx_arena_alloc (arena, (size_t) frame->n_planes, sizeof (Patches));
+    survey->scene = scene;
+    survey->gauge.kernels = ISA_KERNELS (rlx_scene_kernels, compute->isa);
+    survey->reader = rlx_patch_reader_new (arena, compute, scene);
+    survey->patches = rlx_arena_alloc (arena, (size_t) scene->n_planes, sizeof (Patches));
   }
   return survey;
 }
@@ -67,7 +67,7 @@ detect_cut (const Survey *survey)
   const Findings *findings = &survey->findings;
   float change = 0, limit = 0;
 
-  for (int plane = 0; plane < survey->frame->n_planes; plane++) {
+  for (int plane = 0; plane < survey->scene->n_planes; plane++) {
     const Patches *patches = &survey->patches[plane];
     int sum = 0;
 
@@ -169,12 +169,12 @@ is_repeat (const Survey *survey)
 const Findings *
 rlx_survey_take (Survey *survey, const Source *source, bool fresh, bool new_levels)
 {
-  const Frame *frame = survey->frame;
+  const Scene *scene = survey->scene;
   Findings *findings = &survey->findings;
 
-  if (fresh || new_levels || memcmp (&survey->picture, &frame->picture, sizeof (Rect)) != 0)
+  if (fresh || new_levels || memcmp (&survey->picture, &scene->picture, sizeof (Rect)) != 0)
     survey->comparable = false;
-  survey->picture = frame->picture;
+  survey->picture = scene->picture;
   rlx_patches_read (survey->reader, source, survey->patches);
 
   findings->cut = survey->comparable && detect_cut (survey);
@@ -182,7 +182,7 @@ rlx_survey_take (Survey *survey, const Source *source, bool fresh, bool new_leve
   if (findings->repeat)
     return findings;
   findings->camera_moves = survey->comparable && detect_camera_motion (survey);
-  for (int plane = 0; plane < frame->n_planes; plane++) {
+  for (int plane = 0; plane < scene->n_planes; plane++) {
     measure_plane (survey, plane, fresh);
     remember (
         &survey->memory[plane], &survey->patches[plane], !survey->comparable || findings->cut);

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct Survey Survey;
 
-Survey *rlx_survey_new (Arena *arena, const Frame *frame);
+Survey *rlx_survey_new (Arena *arena, const Compute *compute, const Scene *scene);
 
 /* Estimates hold steady from frame to frame, unless `fresh`. A frame with `new_levels` is not
  * compared with the one before. */

@@ -13,24 +13,24 @@ typedef struct {
 } Segmenter;
 
 static void *
-create (Arena *arena, const Frame *frame, const RelaxSettings *settings)
+create (Arena *arena, const Compute *compute, const Scene *scene, const RelaxSettings *settings)
 {
   const int n_classes = settings->n_means ? settings->n_means : settings->classes;
   Segmenter *segmenter = rlx_arena_alloc (arena, 1, sizeof *segmenter);
 
   if (segmenter) {
-    segmenter->learner = rlx_learner_new (arena, n_classes);
-    segmenter->labeller = rlx_labeller_new (arena, frame, n_classes);
+    segmenter->learner = rlx_learner_new (arena, compute, n_classes);
+    segmenter->labeller = rlx_labeller_new (arena, compute, scene, n_classes);
   }
   return segmenter;
 }
 
 static void
-report (const Classes *classes, const Tally *tally, const Frame *frame, RelaxStats *stats)
+report (const Classes *classes, const Tally *tally, const Scene *scene, RelaxStats *stats)
 {
-  const double pixels = (double) frame->width * frame->height;
-  const float noise = rlx_noise_sigma (&frame->noise[0]);
-  const Levels *levels = &frame->levels;
+  const double pixels = (double) scene->width * scene->height;
+  const float noise = rlx_noise_sigma (&scene->noise[0]);
+  const Levels *levels = &scene->levels;
 
   stats->iterations = tally->effort.rounds;
   stats->updates = (double) tally->effort.updates / pixels;
@@ -63,17 +63,29 @@ analyse (void *state, const Request *request, RelaxStats *stats)
   Tally tally;
 
   segmenter->classes = classes;
-  rlx_likelihood_init (&likelihood, classes, request->frame, request->settings->p_e);
+  rlx_likelihood_init (&likelihood, classes, request->scene, request->settings->p_e);
   rlx_labeller_run (segmenter->labeller, &labelling, &tally);
-  report (classes, &tally, request->frame, stats);
+  report (classes, &tally, request->scene, stats);
 }
 
-static float
-least_step (const void *state)
+static bool
+same_mean (const RelaxMean *a, const RelaxMean *b)
 {
-  const Segmenter *segmenter = state;
+  return a->is_color == b->is_color && (a->is_color ? a->color == b->color : a->grey == b->grey);
+}
 
-  return segmenter->classes->least_spacing > 0 ? segmenter->classes->least_spacing : UNITS_MAX;
+static Change
+compare (const RelaxSettings *a, const RelaxSettings *b)
+{
+  if (a->n_means != b->n_means || (a->n_means == 0 && a->classes != b->classes))
+    return CHANGE_ANALYSER;
+  for (int i = 0; i < a->n_means; i++) {
+    if (!same_mean (&a->means[i], &b->means[i]))
+      return CHANGE_RESULT;
+  }
+  if (a->sigma != b->sigma || a->warm_start != b->warm_start)
+    return CHANGE_RESULT;
+  return a->p_e != b->p_e || a->iterations != b->iterations ? CHANGE_LABELS : CHANGE_NOTHING;
 }
 
 static const uint8_t *
@@ -96,7 +108,7 @@ shades (const void *state)
 const Analyser rlx_segment_analyser = {
   .create = create,
   .analyse = analyse,
-  .least_step = least_step,
+  .compare = compare,
   .map_row = map_row,
   .shades = shades,
 };

@@ -13,18 +13,18 @@
 
 /* The probability of the label for each axis, over CERTAIN, with the sign of its difference. */
 struct Differences {
-  const Frame *frame;
+  const Scene *scene;
   Plane across, down;
 };
 
 Differences *
-rlx_differences_new (Arena *arena, const Frame *frame)
+rlx_differences_new (Arena *arena, const Scene *scene)
 {
   Differences *differences = rlx_arena_alloc (arena, 1, sizeof *differences);
 
   if (differences)
-    *differences = (Differences){ frame, rlx_plane_new (arena, frame->width, frame->height),
-      rlx_plane_new (arena, frame->width, frame->height) };
+    *differences = (Differences){ scene, rlx_plane_new (arena, scene->width, scene->height),
+      rlx_plane_new (arena, scene->width, scene->height) };
   return differences;
 }
 
@@ -46,12 +46,12 @@ step_at (const Plane *plane, int x, int y, float inverse_variance)
 
 /* The step of the plane that stands out most from its own noise. */
 static Step
-strongest_step (const Frame *frame, int x, int y, const float inverse_variance[MAX_PLANES])
+strongest_step (const Scene *scene, int x, int y, const float inverse_variance[MAX_PLANES])
 {
-  Step best = step_at (&frame->mean[0], x, y, inverse_variance[0]);
+  Step best = step_at (&scene->mean[0], x, y, inverse_variance[0]);
 
-  for (int plane = 1; plane < frame->n_planes; plane++) {
-    Step step = step_at (&frame->mean[plane], x / 2, y / 2, inverse_variance[plane]);
+  for (int plane = 1; plane < scene->n_planes; plane++) {
+    Step step = step_at (&scene->mean[plane], x / 2, y / 2, inverse_variance[plane]);
 
     /* Chroma steps only after every second pixel. */
     step.across *= x % 2;
@@ -69,22 +69,22 @@ void
 rlx_differences_measure (
     const Differences *differences, Band band, double sensitivity, const ByteMap *prior)
 {
-  const Frame *frame = differences->frame;
+  const Scene *scene = differences->scene;
   const float boost = (float) exp2 ((sensitivity - 0.5) / SENSITIVITY_PER_OCTAVE);
   float inverse_variance[MEAN_FRAMES + 1][MAX_PLANES] = { 0 };
 
   for (int age = 1; age <= MEAN_FRAMES; age++) {
-    for (int plane = 0; plane < frame->n_planes; plane++) {
-      const Noise *noise = &frame->noise[plane];
+    for (int plane = 0; plane < scene->n_planes; plane++) {
+      const Noise *noise = &scene->noise[plane];
       const float precision = boost / (rlx_noise_sigma (noise) * rlx_noise_left (noise, age));
 
       inverse_variance[age][plane] = precision * precision;
     }
   }
   for (int y = band.first; y < band.end; y++) {
-    for (int x = 0; x < frame->width; x++) {
-      const int age = plane_row (&frame->age, y / CELL_SIZE)[x / CELL_SIZE];
-      const Step step = strongest_step (frame, x, y, inverse_variance[age]);
+    for (int x = 0; x < scene->width; x++) {
+      const int age = plane_row (&scene->age, y / CELL_SIZE)[x / CELL_SIZE];
+      const Step step = strongest_step (scene, x, y, inverse_variance[age]);
       const float bonus = prior && age > 1 ? PRIOR_NATS / 255 * (float) byte_row (prior, y)[x] : 0;
       const float edge = 1 - expf (-fminf (step.nats + bonus, MOST_NATS));
       /* Shared between the two labels in proportion to the differences. */

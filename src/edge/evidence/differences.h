@@ -5,7 +5,7 @@
 
 typedef struct Differences Differences;
 
-Differences *rlx_differences_new (Arena *arena, const Frame *frame);
+Differences *rlx_differences_new (Arena *arena, const Scene *scene);
 
 /* `prior` is the last frame's probabilities, or NULL. */
 void rlx_differences_measure (

@@ -61,22 +61,22 @@ new_rings (Arena *arena, int width)
 }
 
 Evidence *
-rlx_evidence_new (Arena *arena, const Frame *frame)
+rlx_evidence_new (Arena *arena, const Compute *compute, const Scene *scene)
 {
   Evidence *evidence = rlx_arena_alloc (arena, 1, sizeof *evidence);
-  Scratch *scratch = rlx_arena_alloc (arena, (size_t) frame->team.size, sizeof *scratch);
+  Scratch *scratch = rlx_arena_alloc (arena, (size_t) compute->workers.capacity, sizeof *scratch);
 
   if (arena->failed)
     return NULL;
-  evidence->kernels = ISA_KERNELS (rlx_seed_kernels, frame->isa);
+  evidence->kernels = ISA_KERNELS (rlx_seed_kernels, compute->isa);
   evidence->scratch = scratch;
-  evidence->work = (SeedWork){ .frame = frame, .tuning = &evidence->tuning };
-  for (int plane = 0; plane < frame->n_planes; plane++)
-    evidence->work.mean_rows[plane] = new_row_table (arena, &frame->mean[plane]);
-  for (int worker = 0; worker < frame->team.size; worker++) {
-    scratch[worker].salience = rlx_salience_new (arena, frame);
-    scratch[worker].rings = new_rings (arena, frame->width);
-    scratch[worker].promising = rlx_plane_new (arena, frame->due.width, 2);
+  evidence->work = (SeedWork){ .scene = scene, .tuning = &evidence->tuning };
+  for (int plane = 0; plane < scene->n_planes; plane++)
+    evidence->work.mean_rows[plane] = new_row_table (arena, &scene->mean[plane]);
+  for (int worker = 0; worker < compute->workers.capacity; worker++) {
+    scratch[worker].salience = rlx_salience_new (arena, compute, scene);
+    scratch[worker].rings = new_rings (arena, scene->width);
+    scratch[worker].promising = rlx_plane_new (arena, scene->due.width, 2);
   }
   return evidence;
 }
@@ -84,14 +84,8 @@ rlx_evidence_new (Arena *arena, const Frame *frame)
 void
 rlx_evidence_begin (Evidence *evidence, double sensitivity, const ByteMap *prior)
 {
-  rlx_tuning_choose (&evidence->tuning, evidence->work.frame, sensitivity);
+  rlx_tuning_choose (&evidence->tuning, evidence->work.scene, sensitivity);
   evidence->work.prior = prior;
-}
-
-float
-rlx_evidence_least_step (const Evidence *evidence)
-{
-  return evidence->tuning.least_step;
 }
 
 static void
@@ -115,9 +109,9 @@ static void
 seed_tiles (
     const Evidence *evidence, const SeedWork *work, const Plane *promising, Band rows, bool follows)
 {
-  const int tile_y = rows.first / TILE_HEIGHT, width = work->frame->width;
+  const int tile_y = rows.first / TILE_HEIGHT, width = work->scene->width;
 
-  for (Span due = { 0 }; rlx_next_span (&work->frame->due, tile_y, &due);) {
+  for (Span due = { 0 }; rlx_next_span (&work->scene->due, tile_y, &due);) {
     int done = due.first;
 
     for (Span span = { .end = done };
@@ -134,23 +128,23 @@ seed_tiles (
 void
 rlx_evidence_measure (const Evidence *evidence, const ByteMap *seeds, Band band, int worker)
 {
-  const Frame *frame = evidence->work.frame;
+  const Scene *scene = evidence->work.scene;
   const Scratch *scratch = &evidence->scratch[worker];
   SeedWork work = evidence->work;
 
   work.seeds = seeds;
   work.gains = &scratch->salience.gains;
   work.rings = &scratch->rings;
-  while (band.first < band.end && !rlx_any_marked (&frame->due, band.first / TILE_HEIGHT))
+  while (band.first < band.end && !rlx_any_marked (&scene->due, band.first / TILE_HEIGHT))
     band.first += TILE_HEIGHT;
   if (band.first >= band.end)
     return;
 
-  rlx_salience_begin (&scratch->salience, frame, &evidence->tuning, band);
+  rlx_salience_begin (&scratch->salience, scene, &evidence->tuning, band);
   for (int y = band.first; y < band.end; y += TILE_HEIGHT) {
     const int tile_y = y / TILE_HEIGHT;
 
-    rlx_salience_judge (&scratch->salience, frame, &evidence->tuning, tile_y,
+    rlx_salience_judge (&scratch->salience, scene, &evidence->tuning, tile_y,
         plane_row (&scratch->promising, tile_y % 2));
     seed_tiles (evidence, &work, &scratch->promising,
         (Band){ y, min_int (y + TILE_HEIGHT, band.end) }, y > band.first);

@@ -9,13 +9,10 @@
 
 typedef struct Evidence Evidence;
 
-Evidence *rlx_evidence_new (Arena *arena, const Frame *frame);
+Evidence *rlx_evidence_new (Arena *arena, const Compute *compute, const Scene *scene);
 
 /* Chooses this frame's scale and thresholds. `prior` is the last frame's probabilities, or NULL. */
 void rlx_evidence_begin (Evidence *evidence, double sensitivity, const ByteMap *prior);
-
-/* The faintest step that is an edge on smooth ground, in working units. */
-float rlx_evidence_least_step (const Evidence *evidence);
 
 /* Writes the seeds of the band's due tiles. The band starts on a row of tiles. */
 void rlx_evidence_measure (const Evidence *evidence, const ByteMap *seeds, Band band, int worker);

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "edge/evidence/salience_kernels.h"
-
 #define BAND_CELLS (EVIDENCE_BAND_ROWS / CELL_SIZE)
 #define BORDER_PIXELS 3
 
@@ -14,10 +12,11 @@ is_at_border (int cell, int size)
 }
 
 Salience
-rlx_salience_new (Arena *arena, const Frame *frame)
+rlx_salience_new (Arena *arena, const Compute *compute, const Scene *scene)
 {
-  const int n_cells = frame->age.width;
+  const int n_cells = scene->age.width;
   const Salience salience = {
+    .kernels = ISA_KERNELS (rlx_salience_kernels, compute->isa),
     .coarse = rlx_plane_new (arena, n_cells, 2 * BAND_CELLS),
     .texture = rlx_plane_new (arena, n_cells, 2 * BAND_CELLS),
     .smooth_texture = rlx_plane_new (arena, n_cells, 2 * BAND_CELLS),
@@ -27,25 +26,25 @@ rlx_salience_new (Arena *arena, const Frame *frame)
   };
 
   for (int x = 0; !arena->failed && x < n_cells; x++) {
-    plane_row (&salience.border, 0)[x] = (int16_t) -is_at_border (x, frame->width);
+    plane_row (&salience.border, 0)[x] = (int16_t) -is_at_border (x, scene->width);
     plane_row (&salience.border, 1)[x] = -1;
   }
   return salience;
 }
 
 static void
-rows_around (const Plane *ring, const Frame *frame, int cell_y, int reach, const int16_t *rows[])
+rows_around (const Plane *ring, const Scene *scene, int cell_y, int reach, const int16_t *rows[])
 {
   for (int near = -reach; near <= reach; near++)
     rows[near + reach] =
-        plane_row_wrapped (ring, clamp_int (cell_y + near, 0, frame->age.height - 1));
+        plane_row_wrapped (ring, clamp_int (cell_y + near, 0, scene->age.height - 1));
 }
 
 void
-rlx_salience_begin (const Salience *salience, const Frame *frame, const Tuning *tuning, Band band)
+rlx_salience_begin (const Salience *salience, const Scene *scene, const Tuning *tuning, Band band)
 {
-  const SalienceKernels *kernels = ISA_KERNELS (rlx_salience_kernels, frame->isa);
-  const int n_cells = frame->age.width, n_rows = frame->age.height;
+  const SalienceKernels *kernels = salience->kernels;
+  const int n_cells = scene->age.width, n_rows = scene->age.height;
   const Band own = { band.first / CELL_SIZE, divide_up (band.end, CELL_SIZE) };
   const Band smoothed = band_widen (own, QUIET_REACH, n_rows),
              described = band_widen (smoothed, 1, n_rows);
@@ -55,48 +54,48 @@ rlx_salience_begin (const Salience *salience, const Frame *frame, const Tuning *
             *texture = plane_row_wrapped (&salience->texture, y);
     const int16_t *cells[MAX_PLANES][3];
 
-    for (int plane = 0; plane < frame->n_planes; plane++)
-      rows_around (&frame->cells[plane], frame, y, 1, cells[plane]);
-    kernels->describe (tuning, cells, frame->n_planes, n_cells, coarse, texture);
+    for (int plane = 0; plane < scene->n_planes; plane++)
+      rows_around (&scene->cells[plane], scene, y, 1, cells[plane]);
+    kernels->describe (tuning, cells, scene->n_planes, n_cells, coarse, texture);
     rlx_row_extend (coarse, n_cells);
     rlx_row_extend (texture, n_cells);
   }
   for (int y = smoothed.first; y < smoothed.end; y++) {
     const int16_t *rows[3];
 
-    rows_around (&salience->texture, frame, y, 1, rows);
+    rows_around (&salience->texture, scene, y, 1, rows);
     kernels->smooth (rows, n_cells, plane_row_wrapped (&salience->smooth_texture, y));
     rlx_row_extend (plane_row_wrapped (&salience->smooth_texture, y), n_cells);
   }
 }
 
 void
-rlx_salience_judge (const Salience *salience, const Frame *frame, const Tuning *tuning, int tile_y,
+rlx_salience_judge (const Salience *salience, const Scene *scene, const Tuning *tuning, int tile_y,
     int16_t *promising)
 {
-  const SalienceKernels *kernels = ISA_KERNELS (rlx_salience_kernels, frame->isa);
-  const int16_t *due = plane_row (&frame->due, tile_y);
-  const int n_rows = min_int (TILE_CELLS_Y, frame->age.height - tile_y * TILE_CELLS_Y);
+  const SalienceKernels *kernels = salience->kernels;
+  const int16_t *due = plane_row (&scene->due, tile_y);
+  const int n_rows = min_int (TILE_CELLS_Y, scene->age.height - tile_y * TILE_CELLS_Y);
   const int16_t *middle =
-      plane_row_clamped (&frame->mean[0], tile_y * TILE_HEIGHT + TILE_HEIGHT / 2 - CELL_SIZE / 2);
+      plane_row_clamped (&scene->mean[0], tile_y * TILE_HEIGHT + TILE_HEIGHT / 2 - CELL_SIZE / 2);
   const int16_t *below =
-      plane_row_clamped (&frame->mean[0], tile_y * TILE_HEIGHT + TILE_HEIGHT / 2 + CELL_SIZE / 2);
+      plane_row_clamped (&scene->mean[0], tile_y * TILE_HEIGHT + TILE_HEIGHT / 2 + CELL_SIZE / 2);
   int16_t *hopeful = salience->hopeful.data;
   SalienceRows rows[TILE_CELLS_Y];
 
   for (int row = 0, y = tile_y * TILE_CELLS_Y; row < n_rows; row++, y++) {
-    rows[row].age = plane_row (&frame->age, y);
-    rows[row].border = plane_row (&salience->border, is_at_border (y, frame->height));
-    rows_around (&salience->coarse, frame, y, 1, rows[row].coarse);
-    rows_around (&salience->smooth_texture, frame, y, QUIET_REACH, rows[row].smooth_texture);
+    rows[row].age = plane_row (&scene->age, y);
+    rows[row].border = plane_row (&salience->border, is_at_border (y, scene->height));
+    rows_around (&salience->coarse, scene, y, 1, rows[row].coarse);
+    rows_around (&salience->smooth_texture, scene, y, QUIET_REACH, rows[row].smooth_texture);
   }
-  memset (hopeful, 0, (size_t) frame->due.width * TILE_CELLS_X * sizeof *hopeful);
-  for (Span span = { 0 }; rlx_next_span (&frame->due, tile_y, &span);) {
+  memset (hopeful, 0, (size_t) scene->due.width * TILE_CELLS_X * sizeof *hopeful);
+  for (Span span = { 0 }; rlx_next_span (&scene->due, tile_y, &span);) {
     for (int row = 0; row < n_rows; row++)
       kernels->gains (tuning, &rows[row], span.first / CELL_SIZE, span.end / CELL_SIZE,
           plane_row (&salience->gains, row), hopeful);
   }
-  for (int tile = 0; tile < frame->due.width; tile++, hopeful += TILE_CELLS_X) {
+  for (int tile = 0; tile < scene->due.width; tile++, hopeful += TILE_CELLS_X) {
     uint64_t words[TILE_CELLS_X * sizeof *hopeful / sizeof (uint64_t)];
 
     memcpy (words, hopeful, sizeof words);
@@ -106,5 +105,5 @@ rlx_salience_judge (const Salience *salience, const Frame *frame, const Tuning *
                                     kernels->has_bold_step (middle + tile * TILE_WIDTH,
                                         below + tile * TILE_WIDTH, tuning->bold_step)));
   }
-  bridge_tiles (promising, frame->due.width);
+  bridge_tiles (promising, scene->due.width);
 }

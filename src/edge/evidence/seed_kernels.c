@@ -115,7 +115,7 @@ gradient (const SeedWork *work, int y, Span span, bool color, bool prior)
                 *far_down = ring_row (&rings->chroma_down, far_y);
   const uint8_t *probability = prior ? byte_row (work->prior, y) : NULL;
   const int16_t *age =
-      plane_row_clamped (&work->frame->age, y / CELL_SIZE) + span.first / CELL_SIZE;
+      plane_row_clamped (&work->scene->age, y / CELL_SIZE) + span.first / CELL_SIZE;
   const VecI16 lead = splat_i16 (work->tuning->prior_lead);
   int16_t *across_row = ring_row (&rings->across, y), *down_row = ring_row (&rings->down, y);
   int16_t *size_row = ring_row (&rings->size, y), *prior_row = ring_row (&rings->prior, y);
@@ -193,7 +193,7 @@ VECTOR_INLINE void
 prefetch_row (const SeedWork *work, int y, Span wide, bool prior)
 {
   const int16_t *mean = work->mean_rows[0][y + work->tuning->blur.radius + 2];
-  const int16_t *age = plane_row_clamped (&work->frame->age, (y + 1) / CELL_SIZE);
+  const int16_t *age = plane_row_clamped (&work->scene->age, (y + 1) / CELL_SIZE);
 
   for (int x = wide.first & -CACHE_LINE_BYTES; x < wide.end; x += CACHE_LINE_BYTES) {
     __builtin_prefetch (mean + x);
@@ -240,7 +240,7 @@ stream (const SeedWork *work, Band rows, Span span, bool resume, bool color, boo
 VECTOR_INLINE void
 settle_if_crowded (const SeedWork *work, Band rows, int first)
 {
-  const int end = min_int (first + TILE_WIDTH, work->frame->width);
+  const int end = min_int (first + TILE_WIDTH, work->scene->width);
   int unsettled = 0;
 
   for (int y = rows.first; y < rows.end; y++) {
@@ -261,7 +261,7 @@ settle_if_crowded (const SeedWork *work, Band rows, int first)
 static void
 seed (const SeedWork *work, Band rows, Span span, bool resume)
 {
-  if (work->frame->n_planes > 1)
+  if (work->scene->n_planes > 1)
     stream (work, rows, span, resume, true, work->prior);
   else if (work->prior)
     stream (work, rows, span, resume, false, true);

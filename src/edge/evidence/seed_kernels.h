@@ -22,7 +22,7 @@ typedef struct {
 } SeedRings;
 
 typedef struct {
-  const Frame *frame;
+  const Scene *scene;
   const Tuning *tuning;
   /* For each plane, its mean's rows, with the first and last repeated as far as a blur reaches. */
   const int16_t *const *mean_rows[MAX_PLANES];

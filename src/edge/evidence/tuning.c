@@ -37,7 +37,6 @@
 #define BOLD_STEP 1.5f
 #define BOLD_LEVELS 48
 #define BOLD_SIGMAS 6.0f
-#define STEP_COARSE 0.35f /* the smoothed coarse gradient at a step of height 1 */
 /* From the default sensitivity to either end, salience changes by this factor. The limits that
  * keep noise out change by these powers of it. */
 #define SENSITIVITY_RANGE 8.0f
@@ -120,9 +119,9 @@ chroma_weight (float noise, float gain)
 }
 
 static void
-add_chroma (Tuning *tuning, Scales *scales, const Frame *frame, float chroma)
+add_chroma (Tuning *tuning, Scales *scales, const Scene *scene, float chroma)
 {
-  const Noise *noise = &frame->noise[frame->noise[1].white[2] > frame->noise[2].white[2] ? 1 : 2];
+  const Noise *noise = &scene->noise[scene->noise[1].white[2] > scene->noise[2].white[2] ? 1 : 2];
   const float blur = fmaxf (scales->blur / 2, LEAST_CHROMA_BLUR);
   const float fine = gradient_noise (noise, blur),
               cell = rlx_noise_of_mean (noise, CELL_SIZE / 2.0f);
@@ -141,17 +140,17 @@ add_chroma (Tuning *tuning, Scales *scales, const Frame *frame, float chroma)
 }
 
 void
-rlx_tuning_choose (Tuning *tuning, const Frame *frame, double sensitivity)
+rlx_tuning_choose (Tuning *tuning, const Scene *scene, double sensitivity)
 {
-  const Noise *noise = &frame->noise[0];
-  const float chroma = frame->n_planes > 1 ? hypotf (frame->contrast[1], frame->contrast[2]) : 0;
-  const float structure = fmaxf (frame->contrast[0], CHROMA_AS_CONTRAST * chroma);
+  const Noise *noise = &scene->noise[0];
+  const float chroma = scene->n_planes > 1 ? hypotf (scene->contrast[1], scene->contrast[2]) : 0;
+  const float structure = fmaxf (scene->contrast[0], CHROMA_AS_CONTRAST * chroma);
   /* Near 1 when noise alone makes the contrast, which is measured on 2x2 cells. */
   const float blankness = fminf (rlx_noise_of_mean (noise, 2 * CELL_SIZE) / structure, 1);
   /* At the scale of cells, the survey cannot tell noise from the texture itself. */
   const float cell_difference = MEAN_DIFFERENCE * noise->white[1] / CELL_SIZE;
   const float activity =
-      sqrtf (fmaxf (frame->activity * frame->activity - cell_difference * cell_difference, 0));
+      sqrtf (fmaxf (scene->activity * scene->activity - cell_difference * cell_difference, 0));
   const float strictness = powf (SENSITIVITY_RANGE, 1 - 2 * (float) sensitivity);
   const float caution =
       powf (strictness, NOISE_SENSITIVITY) * (1 + BLANK_CAUTION * blankness * blankness);
@@ -164,13 +163,13 @@ rlx_tuning_choose (Tuning *tuning, const Frame *frame, double sensitivity)
           MOST_BLUR);
   scales.fine_noise = gradient_noise (noise, scales.blur);
   scales.coarse_noise = COARSE_NOISE * rlx_noise_of_mean (noise, CELL_SIZE);
-  if (frame->n_planes > 1)
-    add_chroma (tuning, &scales, frame, chroma);
+  if (scene->n_planes > 1)
+    add_chroma (tuning, &scales, scene, chroma);
 
   demand = strictness * scales.color_demand * step_gradient (scales.blur);
   tuning->blur = gaussian (scales.blur);
   tuning->least_gradient = powf (strictness, STEP_SENSITIVITY) * LEAST_STEP *
-                           frame->levels.quantum * step_gradient (scales.blur);
+                           scene->levels.quantum * step_gradient (scales.blur);
   tuning->noise_limit = caution * NOISE_SIGMAS * scales.fine_noise;
   tuning->joint_noise = powf (caution * JOINT_SIGMAS, 2) * scales.fine_noise * scales.coarse_noise;
   tuning->salience =
@@ -179,9 +178,6 @@ rlx_tuning_choose (Tuning *tuning, const Frame *frame, double sensitivity)
       demand * fmaxf (BOLD_STEP * scales.contrast, BOLD_LEVELS * UNITS_PER_LEVEL);
   tuning->least_texture = LEAST_TEXTURE * scales.contrast;
   tuning->most_joint = MOST_JOINT * tuning->noise_limit;
-  tuning->least_step = fmaxf (sqrtf (tuning->salience * tuning->least_texture /
-                                     (step_gradient (scales.blur) * STEP_COARSE)),
-      tuning->least_gradient / step_gradient (scales.blur));
   tuning->bold_step = (int16_t) fminf (fmaxf (tuning->most_salient / step_gradient (scales.blur),
                                            BOLD_SIGMAS * rlx_noise_sigma (noise)),
       UNITS_MAX);

@@ -1,7 +1,7 @@
 /* One frame's scale and thresholds, which follow from its noise and contrast. */
 #pragma once
 
-#include "scene/scene.h"
+#include "analysis/analyser.h"
 
 #define MIN_BLUR_RADIUS 2
 #define MAX_BLUR_RADIUS 6
@@ -28,7 +28,6 @@ typedef struct {
    * where `coarse` is the gradient between cells and `left` the share of the noise that the running
    * mean leaves. The two terms are capped at most_salient and most_joint. */
   float least_gradient, noise_limit, salience, least_texture, joint_noise, most_salient, most_joint;
-  float least_step;    /* the faintest that passes on smooth ground */
   int16_t bold_step;   /* passes anywhere, and is no accident of noise */
   float texture_noise; /* times `left`, taken off the texture */
   float temporal_share;
@@ -41,4 +40,4 @@ typedef struct {
   int16_t prior_steps, prior_lead;
 } Tuning;
 
-void rlx_tuning_choose (Tuning *tuning, const Frame *frame, double sensitivity);
+void rlx_tuning_choose (Tuning *tuning, const Scene *scene, double sensitivity);

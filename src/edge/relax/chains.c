@@ -16,7 +16,7 @@ typedef struct {
 } Scratch;
 
 struct Chains {
-  const Frame *frame;
+  const Scene *scene;
   const ChainKernels *kernels;
   int iterations;
   Scratch *scratch;
@@ -24,9 +24,9 @@ struct Chains {
 };
 
 int
-rlx_chains_band_rows (const Frame *frame)
+rlx_chains_band_rows (const Scene *scene)
 {
-  return round_up (max_int (BAND_PIXELS / frame->width, LEAST_BAND_ROWS), TILE_HEIGHT);
+  return round_up (max_int (BAND_PIXELS / scene->width, LEAST_BAND_ROWS), TILE_HEIGHT);
 }
 
 static int32_t *
@@ -49,22 +49,23 @@ new_list (Arena *arena, int entries, int n_neighbours)
 }
 
 Chains *
-rlx_chains_new (Arena *arena, const Frame *frame, int iterations, int most_unsettled)
+rlx_chains_new (
+    Arena *arena, const Compute *compute, const Scene *scene, int iterations, int most_unsettled)
 {
-  const int rows = min_int (rlx_chains_band_rows (frame) + 2 * iterations, frame->height);
-  const int entries = frame->due.width * (rows / TILE_HEIGHT + 2) * most_unsettled;
+  const int rows = min_int (rlx_chains_band_rows (scene) + 2 * iterations, scene->height);
+  const int entries = scene->due.width * (rows / TILE_HEIGHT + 2) * most_unsettled;
   Chains *chains = rlx_arena_alloc (arena, 1, sizeof *chains);
-  Scratch *scratch = rlx_arena_alloc (arena, (size_t) frame->team.size, sizeof *scratch);
+  Scratch *scratch = rlx_arena_alloc (arena, (size_t) compute->workers.capacity, sizeof *scratch);
 
   if (arena->failed)
     return NULL;
-  chains->frame = frame;
-  chains->kernels = ISA_KERNELS (rlx_chain_kernels, frame->isa);
+  chains->scene = scene;
+  chains->kernels = ISA_KERNELS (rlx_chain_kernels, compute->isa);
   chains->iterations = iterations;
   chains->scratch = scratch;
-  for (int worker = 0; worker < frame->team.size; worker++, scratch++) {
-    scratch->probability = rlx_byte_map_new (arena, frame->width, rows);
-    scratch->found = new_column (arena, frame->due.width * most_unsettled);
+  for (int worker = 0; worker < compute->workers.capacity; worker++, scratch++) {
+    scratch->probability = rlx_byte_map_new (arena, scene->width, rows);
+    scratch->found = new_column (arena, scene->due.width * most_unsettled);
     scratch->lists[LIST_OF_TWO] = new_list (arena, entries, 2);
     scratch->lists[LIST_OF_THREE] = new_list (arena, entries, 3);
   }
@@ -104,32 +105,32 @@ static void
 load_tiles (const Chains *chains, const EdgeMaps *maps, ChainBand *work, const ByteMap *copy,
     int tile_y, Band rows, int32_t *found)
 {
-  const Frame *frame = chains->frame;
+  const Scene *scene = chains->scene;
   int32_t *end = found;
   Span span = { 0 };
   int standing = 0;
 
-  while (rlx_next_span (&frame->due, tile_y, &span)) {
+  while (rlx_next_span (&scene->due, tile_y, &span)) {
     copy_block (copy, &maps->probability, rows, standing, span.first);
     for (int y = rows.first; y < rows.end; y++)
       end = chains->kernels->find (work, y * work->stride + span.first, span.end - span.first, end);
     standing = span.end;
   }
-  if (standing > 0 || rlx_any_marked (&frame->due, tile_y - 1) ||
-      rlx_any_marked (&frame->due, tile_y + 1))
-    copy_block (copy, &maps->probability, rows, standing, frame->width);
+  if (standing > 0 || rlx_any_marked (&scene->due, tile_y - 1) ||
+      rlx_any_marked (&scene->due, tile_y + 1))
+    copy_block (copy, &maps->probability, rows, standing, scene->width);
   chains->kernels->enlist (work, found, (int) (end - found));
 }
 
 Effort
 rlx_chains_relax (const Chains *chains, const EdgeMaps *maps, Band band, int worker)
 {
-  const Frame *frame = chains->frame;
+  const Scene *scene = chains->scene;
   const Scratch *scratch = &chains->scratch[worker];
   const int32_t stride = (int32_t) maps->seeds.stride;
   /* News travels a row each round, so a band that starts this wide needs nothing from the others.
    */
-  const Band reach = band_widen (band, chains->iterations, frame->height);
+  const Band reach = band_widen (band, chains->iterations, scene->height);
   /* In these views, row 0 is the first of the reach. */
   const EdgeMaps view = { { byte_row (&maps->seeds, reach.first), stride },
     { byte_row (&maps->probability, reach.first), stride } };
@@ -157,7 +158,7 @@ rlx_chains_relax (const Chains *chains, const EdgeMaps *maps, Band band, int wor
     effort.rounds++;
   }
   for (int tile_y = band.first / TILE_HEIGHT; tile_y * TILE_HEIGHT < band.end; tile_y++) {
-    for (Span span = { 0 }; rlx_next_span (&frame->due, tile_y, &span);)
+    for (Span span = { 0 }; rlx_next_span (&scene->due, tile_y, &span);)
       copy_block (&view.probability, &scratch->probability,
           rows_of_tiles (tile_y, band, reach.first), span.first, span.end);
   }

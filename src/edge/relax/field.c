@@ -7,7 +7,7 @@
 #define MARGIN (MAX_VECTOR_BYTES / (int) sizeof (float))
 
 struct Field {
-  const Frame *frame;
+  const Scene *scene;
   const FieldKernels *kernels;
   const Differences *differences;
   FieldShape shape;
@@ -17,26 +17,27 @@ struct Field {
 };
 
 Field *
-rlx_field_new (Arena *arena, const Frame *frame, const RelaxSettings *settings,
-    const Dictionary *dictionary, const Support *support, const Differences *differences)
+rlx_field_new (Arena *arena, const Compute *compute, const Scene *scene,
+    const RelaxSettings *settings, const Dictionary *dictionary, const Support *support,
+    const Differences *differences)
 {
-  const ptrdiff_t label_stride = round_up (frame->width, MARGIN) + 2 * MARGIN;
-  const int rows = min_int (FIELD_BAND_ROWS + 2 * settings->iterations, frame->height) + 2;
+  const ptrdiff_t label_stride = round_up (scene->width, MARGIN) + 2 * MARGIN;
+  const int rows = min_int (FIELD_BAND_ROWS + 2 * settings->iterations, scene->height) + 2;
   Field *field = rlx_arena_alloc (arena, 1, sizeof *field);
 
   if (!field)
     return NULL;
   *field = (Field){
-    .frame = frame,
-    .kernels = ISA_KERNELS (rlx_field_kernels, frame->isa),
+    .scene = scene,
+    .kernels = ISA_KERNELS (rlx_field_kernels, compute->isa),
     .differences = differences,
     .shape = { dictionary, support, settings->update == RELAX_UPDATE_DENG_IYENGAR, label_stride,
-        RELAX_EDGE_LABELS * label_stride, frame->width },
+        RELAX_EDGE_LABELS * label_stride, scene->width },
     .iterations = settings->iterations,
     .layer_size = rows * RELAX_EDGE_LABELS * label_stride,
   };
   field->layers = rlx_arena_alloc (
-      arena, 2 * (size_t) frame->team.size * (size_t) field->layer_size, sizeof (float));
+      arena, 2 * (size_t) compute->workers.capacity * (size_t) field->layer_size, sizeof (float));
   return field;
 }
 
@@ -75,7 +76,7 @@ store_row (const Field *field, const EdgeMaps *maps, int y, const float *row)
 {
   const FieldShape *shape = &field->shape;
 
-  for (Span span = { 0 }; rlx_next_span (&field->frame->due, y / TILE_HEIGHT, &span);) {
+  for (Span span = { 0 }; rlx_next_span (&field->scene->due, y / TILE_HEIGHT, &span);) {
     for (int x = span.first; x < min_int (span.end, shape->width); x++) {
       int best = RELAX_EDGE_RIGHT;
 
@@ -94,7 +95,7 @@ rlx_field_relax (const Field *field, const EdgeMaps *maps, Band band, int worker
 {
   const FieldShape *shape = &field->shape;
   const ptrdiff_t stride = shape->row_stride;
-  const Band reach = band_widen (band, field->iterations, field->frame->height);
+  const Band reach = band_widen (band, field->iterations, field->scene->height);
   float *from = field->layers + 2 * worker * field->layer_size + stride + MARGIN;
   float *to = from + field->layer_size;
   Effort effort = { 0 };
@@ -108,7 +109,7 @@ rlx_field_relax (const Field *field, const EdgeMaps *maps, Band band, int worker
 
   while (effort.rounds < field->iterations) {
     const Band rows =
-        band_widen (band, field->iterations - effort.rounds - 1, field->frame->height);
+        band_widen (band, field->iterations - effort.rounds - 1, field->scene->height);
     float *const last = from;
     int updates = 0;
 

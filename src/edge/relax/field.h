@@ -10,8 +10,9 @@
 typedef struct Field Field;
 
 /* Starts from `differences`, or from the seeds if that is NULL. Keeps all its pointers. */
-Field *rlx_field_new (Arena *arena, const Frame *frame, const RelaxSettings *settings,
-    const Dictionary *dictionary, const Support *support, const Differences *differences);
+Field *rlx_field_new (Arena *arena, const Compute *compute, const Scene *scene,
+    const RelaxSettings *settings, const Dictionary *dictionary, const Support *support,
+    const Differences *differences);
 
 /* Writes the probabilities of the band's due tiles and, after differences, their labels. */
 Effort rlx_field_relax (const Field *field, const EdgeMaps *maps, Band band, int worker);

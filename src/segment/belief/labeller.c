@@ -11,7 +11,8 @@
 #define WINDOW_GAP_BYTES ((size_t) 300 << 10)
 
 struct Labeller {
-  const Frame *frame;
+  const Compute *compute;
+  const Scene *scene;
   Solver solver;
   int n_labels, n_columns, n_bands;
   Window *windows[RELAX_MAX_THREADS];
@@ -31,28 +32,29 @@ map_at (const Labeller *labeller, uint8_t *map, int x, int y)
 }
 
 Labeller *
-rlx_labeller_new (Arena *arena, const Frame *frame, int n_labels)
+rlx_labeller_new (Arena *arena, const Compute *compute, const Scene *scene, int n_labels)
 {
   Labeller *labeller = rlx_arena_alloc (arena, 1, sizeof *labeller);
-  const size_t rows = (size_t) round_up (frame->height, RUN_HEIGHT) + 1;
+  const size_t rows = (size_t) round_up (scene->height, RUN_HEIGHT) + 1;
 
   if (!labeller)
     return NULL;
   *labeller = (Labeller){
-    .frame = frame,
-    .solver = rlx_solver_for (frame->isa),
+    .compute = compute,
+    .scene = scene,
+    .solver = rlx_solver_for (compute->isa),
     .n_labels = n_labels,
-    .n_columns = divide_up (frame->width, BLOCK_WIDTH),
-    .n_bands = divide_up (frame->height, BLOCK_HEIGHT),
-    .stride = round_up (frame->width, ROW_ALIGN) + 2 * ROW_ALIGN,
+    .n_columns = divide_up (scene->width, BLOCK_WIDTH),
+    .n_bands = divide_up (scene->height, BLOCK_HEIGHT),
+    .stride = round_up (scene->width, ROW_ALIGN) + 2 * ROW_ALIGN,
   };
   labeller->labels = rlx_arena_alloc (arena, rows, (size_t) labeller->stride);
   labeller->confidence = rlx_arena_alloc (arena, rows, (size_t) labeller->stride);
   labeller->counts =
-      rlx_arena_alloc (arena, (size_t) frame->due.height * (size_t) labeller->n_columns,
+      rlx_arena_alloc (arena, (size_t) scene->due.height * (size_t) labeller->n_columns,
           (size_t) n_labels * sizeof (uint16_t));
   labeller->tallies = rlx_arena_alloc (arena, (size_t) labeller->n_bands, sizeof (Tally));
-  for (int worker = 0; worker < frame->team.size; worker++)
+  for (int worker = 0; worker < compute->workers.capacity; worker++)
     labeller->windows[worker] =
         rlx_arena_alloc (arena, 1, window_size (n_labels) + WINDOW_GAP_BYTES);
   if (arena->failed)
@@ -66,19 +68,19 @@ rlx_labeller_new (Arena *arena, const Frame *frame, int n_labels)
 static void
 point_at_rows (const Labeller *labeller, Window *window, Band rows)
 {
-  const Frame *frame = labeller->frame;
+  const Scene *scene = labeller->scene;
   const int top = rows.first - MARGIN;
 
   window->n_runs = divide_up (rows.end + MARGIN - top, RUN_HEIGHT);
-  window->frame = (Rect){ 0, -top, frame->width, frame->height };
-  for (int plane = 0; plane < frame->n_planes; plane++) {
+  window->frame = (Rect){ 0, -top, scene->width, scene->height };
+  for (int plane = 0; plane < scene->n_planes; plane++) {
     const int step = plane ? 2 : 1;
 
     for (int row = 0; row < window->n_runs * RUN_HEIGHT / step; row++)
-      window->rows[plane][row] = plane_row_clamped (&frame->mean[plane], top / step + row);
+      window->rows[plane][row] = plane_row_clamped (&scene->mean[plane], top / step + row);
   }
   for (int run = 0; run < window->n_runs; run++)
-    window->ages[run] = plane_row_clamped (&frame->age, top / CELL_SIZE + run);
+    window->ages[run] = plane_row_clamped (&scene->age, top / CELL_SIZE + run);
   /* The labels above and below may be in another thread's hands. */
   for (int row = 0; row < window->n_runs * RUN_HEIGHT; row++) {
     const int y = clamp_int (top + row, rows.first, rows.end - 1);
@@ -111,8 +113,8 @@ write_rows (const Labeller *labeller, uint8_t *to, uint8_t (*from)[WINDOW_WIDTH]
 static void
 write_run (const Labeller *labeller, const Window *window, int run, int column, int y)
 {
-  const int x = column * BLOCK_WIDTH, width = min_int (BLOCK_WIDTH, labeller->frame->width - x);
-  const int height = min_int (RUN_HEIGHT, labeller->frame->height - y);
+  const int x = column * BLOCK_WIDTH, width = min_int (BLOCK_WIDTH, labeller->scene->width - x);
+  const int height = min_int (RUN_HEIGHT, labeller->scene->height - y);
   const LabelSet live = window->live[run];
   const bool contested = is_contested (live), propagated = labeller->labelling->iterations > 0;
   uint16_t *counts = counts_at (labeller, column, y / TILE_HEIGHT);
@@ -143,7 +145,7 @@ write_run (const Labeller *labeller, const Window *window, int run, int column, 
 static bool
 is_due (const Labeller *labeller, int column, int tile_y)
 {
-  const Plane *due = &labeller->frame->due;
+  const Plane *due = &labeller->scene->due;
   const int last = min_int ((column * BLOCK_WIDTH + BLOCK_WIDTH - 1) / TILE_WIDTH, due->width - 1);
   bool found = labeller->labelling->all_due;
 
@@ -166,7 +168,7 @@ label_block (
   while (!is_due (labeller, column, tiles.end - 1))
     tiles.end--;
   rows = (Band){ tiles.first * TILE_HEIGHT,
-    min_int (tiles.end * TILE_HEIGHT, labeller->frame->height) };
+    min_int (tiles.end * TILE_HEIGHT, labeller->scene->height) };
 
   if (rows.first != pointed->first || rows.end != pointed->end)
     point_at_rows (labeller, window, rows);
@@ -187,7 +189,7 @@ label_band (void *context, int band, int worker)
 {
   const Labeller *labeller = context;
   const Band tiles = { band * BLOCK_TILES,
-    min_int ((band + 1) * BLOCK_TILES, labeller->frame->due.height) };
+    min_int ((band + 1) * BLOCK_TILES, labeller->scene->due.height) };
   const uint16_t *end = counts_at (labeller, 0, tiles.end);
   Band pointed = { 0 }; /* the rows that the window is on */
   Tally tally = { 0 };
@@ -206,7 +208,7 @@ void
 rlx_labeller_run (Labeller *labeller, const Labelling *labelling, Tally *tally)
 {
   labeller->labelling = labelling;
-  rlx_team_run (&labeller->frame->team, labeller->n_bands, label_band, labeller);
+  rlx_workers_run (&labeller->compute->workers, labeller->n_bands, label_band, labeller);
 
   *tally = (Tally){ 0 };
   for (const Tally *band = labeller->tallies; band < labeller->tallies + labeller->n_bands;

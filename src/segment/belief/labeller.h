@@ -18,7 +18,7 @@ typedef struct {
   int64_t pixels[RELAX_MAX_CLASSES];
 } Tally;
 
-Labeller *rlx_labeller_new (Arena *arena, const Frame *frame, int n_labels);
+Labeller *rlx_labeller_new (Arena *arena, const Compute *compute, const Scene *scene, int n_labels);
 
 void rlx_labeller_run (Labeller *labeller, const Labelling *labelling, Tally *tally);
 

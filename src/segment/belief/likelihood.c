@@ -27,18 +27,18 @@ to_u16 (float value)
 }
 
 static float
-noise_variance (const Frame *frame, int plane)
+noise_variance (const Scene *scene, int plane)
 {
-  const Noise noise = rlx_noise_without_texture (&frame->noise[plane]);
+  const Noise noise = rlx_noise_without_texture (&scene->noise[plane]);
   const float sigma = rlx_noise_white (&noise, plane ? POOLING_SIDE / 2 : POOLING_SIDE);
 
   return sigma * sigma * (plane ? PIXELS_PER_CHROMA : 1);
 }
 
 static float
-luma_variance (const Classes *classes, const Frame *frame, int id)
+luma_variance (const Classes *classes, const Scene *scene, int id)
 {
-  const float pooled = noise_variance (frame, 0), fine = frame->noise[0].white[0],
+  const float pooled = noise_variance (scene, 0), fine = scene->noise[0].white[0],
               grain = classes->grain[id];
   /* Grain speaks only for the finest scale, and the coarser ones already show part of an excess. */
   const float noise = grain < 1 ? pooled - (1 - grain) * fminf (fine * fine, pooled)
@@ -49,11 +49,11 @@ luma_variance (const Classes *classes, const Frame *frame, int id)
 }
 
 static float
-chroma_variance (const Classes *classes, const Frame *frame, int plane)
+chroma_variance (const Classes *classes, const Scene *scene, int plane)
 {
   const float blend = CHROMA_BLEND * classes->least_spacing / CHROMA_GAIN;
 
-  return fmaxf (noise_variance (frame, plane) + classes->texture / (CHROMA_GAIN * CHROMA_GAIN),
+  return fmaxf (noise_variance (scene, plane) + classes->texture / (CHROMA_GAIN * CHROMA_GAIN),
       blend * blend);
 }
 
@@ -67,28 +67,28 @@ set_plane (Likelihood *likelihood, int plane, int id, const Shade *shade, float 
 }
 
 void
-rlx_likelihood_init (Likelihood *likelihood, const Classes *classes, const Frame *frame, double p_e)
+rlx_likelihood_init (Likelihood *likelihood, const Classes *classes, const Scene *scene, double p_e)
 {
   const float score_per_nat = FULL_SUPPORT / (float) log ((1 - p_e) / p_e);
-  const float noise = noise_variance (frame, 0), total = noise + classes->texture;
-  const Noise luma_noise = rlx_noise_without_texture (&frame->noise[0]);
+  const float noise = noise_variance (scene, 0), total = noise + classes->texture;
+  const Noise luma_noise = rlx_noise_without_texture (&scene->noise[0]);
   const float textured = classes->texture / total;
 
   *likelihood = (Likelihood){
-    .n_planes = frame->n_planes,
+    .n_planes = scene->n_planes,
     .active = classes->active,
     .settled_changes =
         SETTLED_IN_NOISE + (int) (textured * (SETTLED_IN_TEXTURE - SETTLED_IN_NOISE)),
   };
   FOR_EACH (id, classes->active) {
-    const float variance = luma_variance (classes, frame, id);
+    const float variance = luma_variance (classes, scene, id);
 
     /* Against the common variance, so that classes which share it round alike. */
     likelihood->handicap[id] = (int16_t) lrintf (score_per_nat * logf (variance / total) / 2);
     set_plane (likelihood, 0, id, &classes->shade[id], variance);
-    for (int plane = 1; plane < frame->n_planes; plane++)
+    for (int plane = 1; plane < scene->n_planes; plane++)
       set_plane (
-          likelihood, plane, id, &classes->shade[id], chroma_variance (classes, frame, plane));
+          likelihood, plane, id, &classes->shade[id], chroma_variance (classes, scene, plane));
   }
 
   /* Noise averages away over frames, and texture does not. */

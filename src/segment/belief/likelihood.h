@@ -21,4 +21,4 @@ typedef struct {
 } Likelihood;
 
 void rlx_likelihood_init (
-    Likelihood *likelihood, const Classes *classes, const Frame *frame, double p_e);
+    Likelihood *likelihood, const Classes *classes, const Scene *scene, double p_e);

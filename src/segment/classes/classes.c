@@ -39,6 +39,7 @@
 #define MOST_CLASS_GRAIN 9.0f
 
 struct Learner {
+  const Compute *compute;
   Classes classes;
   Identities identities;
   Point painted[RELAX_MAX_CLASSES]; /* the means when every tile was last labelled */
@@ -55,12 +56,14 @@ struct Learner {
 };
 
 Learner *
-rlx_learner_new (Arena *arena, int n_classes)
+rlx_learner_new (Arena *arena, const Compute *compute, int n_classes)
 {
   Learner *learner = rlx_arena_alloc (arena, 1, sizeof *learner);
 
-  if (learner)
+  if (learner) {
+    learner->compute = compute;
     learner->classes.count = learner->identities.count = n_classes;
+  }
   return learner;
 }
 
@@ -110,15 +113,15 @@ forget (Identities *identities, int n_planes)
 static void
 take_samples (Learner *learner, const Request *request)
 {
-  const Frame *frame = request->frame;
-  const Levels *from = &learner->levels, *to = &frame->levels;
-  const bool reframed = memcmp (&learner->picture, &frame->picture, sizeof (Rect)) != 0;
-  const float contrast = frame->contrast[0] / to->gain;
+  const Scene *scene = request->scene;
+  const Levels *from = &learner->levels, *to = &scene->levels;
+  const bool reframed = memcmp (&learner->picture, &scene->picture, sizeof (Rect)) != 0;
+  const float contrast = scene->contrast[0] / to->gain;
   Exposure exposure;
 
   if (request->relearn || reframed)
     learner->meter = (ExposureMeter){ 0 };
-  rlx_samples_take (&learner->samples, frame, request->relearn || reframed);
+  rlx_samples_take (&learner->samples, learner->compute, scene, request->relearn || reframed);
   exposure = rlx_exposure_measure (&learner->meter, &learner->samples);
   learner->frames_unsettled = exposure.gain != 1 || exposure.offset != 0
                                   ? UNSETTLED_FRAMES
@@ -133,25 +136,25 @@ take_samples (Learner *learner, const Request *request)
   }
   learner->identities.faded = contrast < FADED_CONTRAST * learner->peak_contrast;
   rlx_identities_expose (&learner->identities, exposure);
-  learner->levels = frame->levels;
-  learner->picture = frame->picture;
+  learner->levels = scene->levels;
+  learner->picture = scene->picture;
 }
 
 static void
 take_given_means (Identities *identities, const Request *request)
 {
-  const Frame *frame = request->frame;
+  const Scene *scene = request->scene;
 
   for (int id = 0; id < identities->count; id++) {
     const RelaxMean *mean = &request->settings->means[id];
     Shade shade = {
-      { clamp_float (frame->levels.offset + frame->levels.gain * (float) mean->grey, 0, UNITS_MAX),
+      { clamp_float (scene->levels.offset + scene->levels.gain * (float) mean->grey, 0, UNITS_MAX),
           UNITS_NEUTRAL, UNITS_NEUTRAL }
     };
 
     if (mean->is_color)
-      rlx_units_from_color (&frame->levels, mean->color, shade.plane);
-    identities->mean[id] = point_from_shade (&shade, frame->n_planes);
+      rlx_units_from_color (&scene->levels, mean->color, shade.plane);
+    identities->mean[id] = point_from_shade (&shade, scene->n_planes);
     identities->active |= 1u << id;
   }
 }
@@ -216,26 +219,26 @@ learn_variances (Classes *classes, const Clustering *clustering, const Identitie
 /* Black bars are left out of the learning, but they get an id that the picture has no use for. */
 static void
 lend_id_to_bars (
-    Classes *classes, const Identities *identities, const Frame *frame, float least_gap)
+    Classes *classes, const Identities *identities, const Scene *scene, float least_gap)
 {
-  const Rect *picture = &frame->picture;
-  const int x = picture->x > 0 ? 0 : frame->width - 1, y = picture->y > 0 ? 0 : frame->height - 1;
-  const int16_t *cell = plane_row (&frame->cells[0], y / CELL_SIZE) + x / CELL_SIZE;
+  const Rect *picture = &scene->picture;
+  const int x = picture->x > 0 ? 0 : scene->width - 1, y = picture->y > 0 ? 0 : scene->height - 1;
+  const int16_t *cell = plane_row (&scene->cells[0], y / CELL_SIZE) + x / CELL_SIZE;
   const LabelSet spare = all_below (identities->count) & ~identities->active;
   const float reach = fmaxf (BARS_GAPS * BARS_GAPS * least_gap * least_gap, classes->texture);
   Point bars;
   int id;
 
-  if (!spare || (picture->width == frame->width && picture->height == frame->height))
+  if (!spare || (picture->width == scene->width && picture->height == scene->height))
     return;
-  bars = grey_point (*cell, frame->n_planes);
+  bars = grey_point (*cell, scene->n_planes);
   FOR_EACH (other, identities->active) {
     if (squared_distance (&bars, &identities->mean[other]) < reach)
       return;
   }
   id = first_of (spare);
   classes->active |= 1u << id;
-  classes->shade[id] = shade_from_point (&bars, frame->n_planes);
+  classes->shade[id] = shade_from_point (&bars, scene->n_planes);
   classes->grain[id] = 1;
   classes->own_texture[id] = 0;
 }
@@ -264,38 +267,38 @@ measure_drift (Learner *learner, bool changed)
 const Classes *
 rlx_learner_update (Learner *learner, const Request *request)
 {
-  const Frame *frame = request->frame;
+  const Scene *scene = request->scene;
   const LabelSet was_active = learner->classes.active;
   Clustering clustering = {
     .histogram = &learner->histogram,
-    .kernels = ISA_KERNELS (rlx_cluster_kernels, frame->isa),
+    .kernels = ISA_KERNELS (rlx_cluster_kernels, learner->compute->isa),
     .assignment = &learner->assignment,
     .most = learner->classes.count,
-    .least_gap = fmaxf (LEAST_GAP_SIGMAS * rlx_noise_sigma (&frame->noise[0]), LEAST_GAP),
+    .least_gap = fmaxf (LEAST_GAP_SIGMAS * rlx_noise_sigma (&scene->noise[0]), LEAST_GAP),
   };
   Identities *identities = &learner->identities;
   Classes *classes = &learner->classes;
   bool anew = request->relearn;
 
   if (request->relearn)
-    forget (identities, frame->n_planes);
+    forget (identities, scene->n_planes);
   take_samples (learner, request);
-  rlx_histogram_fill (&learner->histogram, &learner->samples, frame->n_planes, classes->count);
+  rlx_histogram_fill (&learner->histogram, &learner->samples, scene->n_planes, classes->count);
 
-  if (learner->frames_unsettled > 0 && !frame->cut)
+  if (learner->frames_unsettled > 0 && !scene->cut)
     clustering.most =
         max_int (count_members (identities->active), count_members (identities->washed_out));
 
   if (request->settings->n_means)
     take_given_means (identities, request);
   else
-    anew |= learn_means (learner, &clustering, request->relearn || frame->cut);
+    anew |= learn_means (learner, &clustering, request->relearn || scene->cut);
   learn_variances (classes, &clustering, identities, request->settings->sigma > 0, anew);
 
   classes->active = identities->active;
   for (int id = 0; id < classes->count; id++)
-    classes->shade[id] = shade_from_point (&identities->mean[id], frame->n_planes);
-  lend_id_to_bars (classes, identities, frame, clustering.least_gap);
+    classes->shade[id] = shade_from_point (&identities->mean[id], scene->n_planes);
+  lend_id_to_bars (classes, identities, scene, clustering.least_gap);
 
   measure_drift (learner, anew || classes->active != was_active);
   return classes;

@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct Learner Learner;
 
-Learner *rlx_learner_new (Arena *arena, int n_classes);
+Learner *rlx_learner_new (Arena *arena, const Compute *compute, int n_classes);
 
 /* The classes of the request's frame; valid until the next call. */
 const Classes *rlx_learner_update (Learner *learner, const Request *request);

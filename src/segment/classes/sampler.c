@@ -38,7 +38,7 @@ typedef enum {
 
 typedef struct {
   Samples *samples;
-  const Frame *frame;
+  const Scene *scene;
   bool all;
   float noise[MAX_PLANES][SCALES];         /* the variance of a mean at each scale, in one frame */
   float left[MAX_PLANES][MEAN_FRAMES + 1]; /* the share of it that is left at each age */
@@ -112,11 +112,11 @@ look_at_pixel (Look *look, const Plane *mean, int x, int y)
 }
 
 static inline __attribute__ ((always_inline)) Look
-look_at (const Frame *frame, int plane, unsigned x, unsigned y)
+look_at (const Scene *scene, int plane, unsigned x, unsigned y)
 {
   const int shift = plane > 0, side = CELL_SIZE >> shift;
   const int cell_x = (int) (x / CELL_SIZE), cell_y = (int) (y / CELL_SIZE);
-  const Plane *mean = &frame->mean[plane];
+  const Plane *mean = &scene->mean[plane];
   Moments cell = { 0 }, region = { 0 };
   Look look = { 0 };
   float origin, fine = 0, largest = 0;
@@ -134,7 +134,7 @@ look_at (const Frame *frame, int plane, unsigned x, unsigned y)
   }
   for (int row = cell_y - 1; row <= cell_y + 1; row++)
     add_row (
-        &region, plane_row_clamped (&frame->cells[plane], row) + cell_x - 1, REGION_CELLS, origin);
+        &region, plane_row_clamped (&scene->cells[plane], row) + cell_x - 1, REGION_CELLS, origin);
   /* An edge or a stuck pixel spoils the largest. */
   look.fine_variance = (fine - largest) * (1 / QUIETER_QUADS);
   summarise (&look, SCALE_CELL, &cell, side);
@@ -163,10 +163,10 @@ add_plane (Sample *sample, int plane, const Look *look, const float noise[SCALES
 static Sample
 take_sample (const Sampling *sampling, unsigned x, unsigned y)
 {
-  const Frame *frame = sampling->frame;
-  const int age = plane_row (&frame->age, y / CELL_SIZE)[x / CELL_SIZE];
-  const Look luma = look_at (frame, 0, x, y);
-  const float finest = frame->noise[0].white[0];
+  const Scene *scene = sampling->scene;
+  const int age = plane_row (&scene->age, y / CELL_SIZE)[x / CELL_SIZE];
+  const Look luma = look_at (scene, 0, x, y);
+  const float finest = scene->noise[0].white[0];
   Sample sample = {
     .brightness = luma.mean[SCALE_REGION],
     .grain =
@@ -175,8 +175,8 @@ take_sample (const Sampling *sampling, unsigned x, unsigned y)
   const float loudness = max_float (sample.grain - GRAIN_BY_CHANCE, 1);
 
   add_plane (&sample, 0, &luma, sampling->noise[0], loudness * sampling->left[0][age]);
-  for (int plane = 1; plane < frame->n_planes; plane++) {
-    const Look chroma = look_at (frame, plane, x, y);
+  for (int plane = 1; plane < scene->n_planes; plane++) {
+    const Look chroma = look_at (scene, plane, x, y);
 
     add_plane (
         &sample, plane, &chroma, sampling->noise[plane], loudness * sampling->left[plane][age]);
@@ -188,8 +188,8 @@ static void
 sample_task (void *context, int task, int worker)
 {
   const Sampling *sampling = context;
-  const Frame *frame = sampling->frame;
-  const Rect *picture = &frame->picture;
+  const Scene *scene = sampling->scene;
+  const Rect *picture = &scene->picture;
   const int count = sampling->samples->count;
   const int end = min_int ((task + 1) * SAMPLES_PER_TASK, count);
 
@@ -199,7 +199,7 @@ sample_task (void *context, int task, int worker)
                   (int) ((uint64_t) ((uint32_t) i * GOLDEN_STEP) * (uint64_t) picture->width >> 32);
     const int y = picture->y + (2 * i + 1) * picture->height / (2 * count);
 
-    if (sampling->all || plane_row (&frame->due, y / TILE_HEIGHT)[x / TILE_WIDTH])
+    if (sampling->all || plane_row (&scene->due, y / TILE_HEIGHT)[x / TILE_WIDTH])
       sampling->samples->at[i] = take_sample (sampling, x, y);
   }
 }
@@ -213,15 +213,15 @@ mean_variance (const Noise *noise, int side)
 }
 
 void
-rlx_samples_take (Samples *samples, const Frame *frame, bool all)
+rlx_samples_take (Samples *samples, const Compute *compute, const Scene *scene, bool all)
 {
-  const int pixels = frame->picture.width * frame->picture.height;
-  Sampling sampling = { .samples = samples, .frame = frame, .all = all };
+  const int pixels = scene->picture.width * scene->picture.height;
+  Sampling sampling = { .samples = samples, .scene = scene, .all = all };
 
   samples->count = clamp_int (pixels / PIXELS_PER_SAMPLE, min_int (pixels, MIN_SAMPLES),
-      frame->n_planes > 1 ? MAX_COLOUR_SAMPLES : MAX_SAMPLES);
-  for (int plane = 0; plane < frame->n_planes; plane++) {
-    const Noise noise = rlx_noise_without_texture (&frame->noise[plane]);
+      scene->n_planes > 1 ? MAX_COLOUR_SAMPLES : MAX_SAMPLES);
+  for (int plane = 0; plane < scene->n_planes; plane++) {
+    const Noise noise = rlx_noise_without_texture (&scene->noise[plane]);
     const int side = plane ? CELL_SIZE / 2 : CELL_SIZE;
 
     sampling.noise[plane][SCALE_PIXEL] = rlx_noise_sigma (&noise) * rlx_noise_sigma (&noise);
@@ -230,5 +230,6 @@ rlx_samples_take (Samples *samples, const Frame *frame, bool all)
     for (int age = 1; age <= MEAN_FRAMES; age++)
       sampling.left[plane][age] = rlx_noise_left (&noise, age) * rlx_noise_left (&noise, age);
   }
-  rlx_team_run (&frame->team, divide_up (samples->count, SAMPLES_PER_TASK), sample_task, &sampling);
+  rlx_workers_run (
+      &compute->workers, divide_up (samples->count, SAMPLES_PER_TASK), sample_task, &sampling);
 }

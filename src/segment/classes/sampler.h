@@ -4,7 +4,7 @@
  * noise still show as separate peaks, while lines and texture keep their own values. */
 #pragma once
 
-#include "scene/scene.h"
+#include "analysis/analyser.h"
 
 #define MAX_SAMPLES 4096
 
@@ -45,4 +45,4 @@ squared_distance (const Point *a, const Point *b)
 }
 
 /* Spreads the samples over the picture. Unless `all`, only those in tiles that are due are read. */
-void rlx_samples_take (Samples *samples, const Frame *frame, bool all);
+void rlx_samples_take (Samples *samples, const Compute *compute, const Scene *scene, bool all);

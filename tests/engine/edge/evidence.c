@@ -118,12 +118,12 @@ threshold (const Plane *cells, const Tuning *tuning, int x, int y)
 }
 
 static int
-plain_seed (const Frame *frame, const Tuning *tuning, int x, int y)
+plain_seed (const Scene *scene, const Tuning *tuning, int x, int y)
 {
   double parts[2], unused[2];
-  const double size = gradient (&frame->mean[0], &tuning->blur, x, y, parts);
+  const double size = gradient (&scene->mean[0], &tuning->blur, x, y, parts);
   const double gain =
-      tuning->unit_gain / threshold (&frame->cells[0], tuning, x / CELL_SIZE, y / CELL_SIZE);
+      tuning->unit_gain / threshold (&scene->cells[0], tuning, x / CELL_SIZE, y / CELL_SIZE);
   const int steps = min_int ((int) (4 * size * gain / 65536) - tuning->first_step, SEED_STEPS);
   bool is_peak[2];
 
@@ -132,8 +132,8 @@ plain_seed (const Frame *frame, const Tuning *tuning, int x, int y)
   for (int axis = 0; axis < 2; axis++) {
     is_peak[axis] =
         fabs (parts[axis]) > 0.75 * fabs (parts[!axis]) &&
-        size - 3 > gradient (&frame->mean[0], &tuning->blur, x - !axis, y - axis, unused) &&
-        size + 3 >= gradient (&frame->mean[0], &tuning->blur, x + !axis, y + axis, unused);
+        size - 3 > gradient (&scene->mean[0], &tuning->blur, x - !axis, y - axis, unused) &&
+        size + 3 >= gradient (&scene->mean[0], &tuning->blur, x + !axis, y + axis, unused);
   }
   if (is_peak[0] && (!is_peak[1] || fabs (parts[0]) >= fabs (parts[1])))
     return 4 * steps + (parts[0] > 0 ? RELAX_EDGE_UP : RELAX_EDGE_DOWN) - 1;
@@ -147,16 +147,16 @@ test_multiscale (gconstpointer isa)
   const int border = 3 * CELL_SIZE;
   g_autoptr (Rig) rig = rig_with_scene (GPOINTER_TO_INT (isa));
   const ByteMap seeds = rlx_byte_map_new (&rig->arena, WIDTH, HEIGHT);
-  Evidence *evidence = rlx_evidence_new (&rig->arena, &rig->frame);
+  Evidence *evidence = rlx_evidence_new (&rig->arena, &rig->compute, rig->scene);
   int n_seeds = 0, n_unsettled = 0, n_wrong = 0;
   Tuning tuning;
 
-  rlx_tuning_choose (&tuning, &rig->frame, 0.5);
+  rlx_tuning_choose (&tuning, rig->scene, 0.5);
   rlx_evidence_begin (evidence, 0.5, NULL);
   rlx_evidence_measure (evidence, &seeds, (Band){ 0, HEIGHT }, 0);
   for (int y = border; y < HEIGHT - border; y++) {
     for (int x = border; x < WIDTH - border; x++) {
-      const int expected = plain_seed (&rig->frame, &tuning, x, y), found = byte_row (&seeds, y)[x];
+      const int expected = plain_seed (rig->scene, &tuning, x, y), found = byte_row (&seeds, y)[x];
       const int steps_apart = ABS (expected / 4 - found / 4);
 
       n_seeds += expected != 0;
@@ -172,9 +172,9 @@ static void
 test_differences (void)
 {
   g_autoptr (Rig) rig = rig_with_scene (ISA_BASELINE);
-  const Plane *mean = &rig->frame.mean[0];
-  const Differences *differences = rlx_differences_new (&rig->arena, &rig->frame);
-  const double sigma = rlx_noise_sigma (&rig->frame.noise[0]);
+  const Plane *mean = &rig->scene->mean[0];
+  const Differences *differences = rlx_differences_new (&rig->arena, rig->scene);
+  const double sigma = rlx_noise_sigma (&rig->scene->noise[0]);
 
   rlx_differences_measure (differences, (Band){ 0, HEIGHT }, 0.5, NULL);
   for (int y = 0; y < HEIGHT; y++) {

@@ -176,8 +176,8 @@ static void
 test_chains (gconstpointer isa)
 {
   Fixture *fixture = fixture_new (GPOINTER_TO_INT (isa), RELAX_UPDATE_DENG_IYENGAR);
-  Chains *chains =
-      rlx_chains_new (&fixture->rig->arena, &fixture->rig->frame, ROUNDS, TILE_WIDTH * TILE_HEIGHT);
+  Chains *chains = rlx_chains_new (&fixture->rig->arena, &fixture->rig->compute,
+      fixture->rig->scene, ROUNDS, TILE_WIDTH * TILE_HEIGHT);
   int64_t updates = 0;
 
   scatter_seeds (fixture);
@@ -194,8 +194,8 @@ check_field (Isa isa, RelaxUpdate update, bool from_differences)
   Fixture *fixture = fixture_new (isa, update);
   Rig *rig = fixture->rig;
   Differences *differences =
-      from_differences ? rlx_differences_new (&rig->arena, &rig->frame) : NULL;
-  const Field *field = rlx_field_new (&rig->arena, &rig->frame, &rig->settings,
+      from_differences ? rlx_differences_new (&rig->arena, rig->scene) : NULL;
+  const Field *field = rlx_field_new (&rig->arena, &rig->compute, rig->scene, &rig->settings,
       &fixture->oracle.dictionary, &fixture->support, differences);
   int64_t updates = 0;
 

@@ -9,7 +9,7 @@ enum {
 static int
 age_at (const Rig *rig, int x, int y)
 {
-  return plane_row (&rig->frame.age, y / CELL_SIZE)[x / CELL_SIZE];
+  return plane_row (&rig->scene->age, y / CELL_SIZE)[x / CELL_SIZE];
 }
 
 /* Given the ages that the gate chose, every sample is the plain mean of that many frames. */
@@ -32,7 +32,7 @@ test_matches_a_plain_mean (gconstpointer isa)
       const int x = i % WIDTH, y = i / WIDTH;
 
       mean[i] += (UNITS_BLACK + UNITS_PER_LEVEL * noisy->pixels[i] - mean[i]) / age_at (rig, x, y);
-      g_assert_cmpfloat_with_epsilon (plane_row (&rig->frame.mean[0], y)[x], mean[i], 5);
+      g_assert_cmpfloat_with_epsilon (plane_row (&rig->scene->mean[0], y)[x], mean[i], 5);
     }
     g_assert_cmpint (age_at (rig, 31 + 5 * frame, 30), ==, 1);
   }
@@ -43,7 +43,7 @@ test_matches_a_plain_mean (gconstpointer isa)
       for (int i = 0; i < CELL_SIZE * CELL_SIZE; i++)
         sum += mean[(y + i / CELL_SIZE) * WIDTH + x + i % CELL_SIZE];
       g_assert_cmpfloat_with_epsilon (
-          plane_row (&rig->frame.cells[0], y / CELL_SIZE)[x / CELL_SIZE],
+          plane_row (&rig->scene->cells[0], y / CELL_SIZE)[x / CELL_SIZE],
           sum / (CELL_SIZE * CELL_SIZE), 5);
     }
   }
@@ -75,9 +75,9 @@ test_noise_alone_leaves_the_picture_at_rest (void)
       g_autoptr (Grey) noisy = grey_noisy (clean, 12, grain, rand);
 
       rig_show (rig, noisy);
-      due += frame >= 2 * MEAN_FRAMES ? plane_mean (&rig->frame.due) / MEAN_FRAMES : 0;
+      due += frame >= 2 * MEAN_FRAMES ? plane_mean (&rig->scene->due) / MEAN_FRAMES : 0;
     }
-    g_assert_cmpfloat (plane_mean (&rig->frame.age), >, 0.97 * MEAN_FRAMES);
+    g_assert_cmpfloat (plane_mean (&rig->scene->age), >, 0.97 * MEAN_FRAMES);
     g_assert_cmpfloat (due, <, 0.12);
     g_assert_cmpfloat (due, >=, 1.0 / MEAN_FRAMES - 1e-6);
   }
@@ -91,14 +91,13 @@ test_codec_noise_on_an_empty_picture_is_not_motion (void)
   g_autoptr (Rig) rig = rig_new (WIDTH, HEIGHT, rlx_isa_choose ());
   g_autoptr (Grey) picture = grey_new (WIDTH, HEIGHT, 100);
 
-  rig->frame.least_step = 3 * UNITS_PER_LEVEL;
   for (int frame = 0; frame < MEAN_FRAMES; frame++) {
     grey_fill (picture,
         (Rect){ 16 * g_rand_int_range (rand, 0, 11), 16 * g_rand_int_range (rand, 0, 8), 24, 24 },
         101 - frame % 2);
     rig_show (rig, picture);
   }
-  g_assert_cmpfloat (plane_mean (&rig->frame.age), ==, MEAN_FRAMES);
+  g_assert_cmpfloat (plane_mean (&rig->scene->age), ==, MEAN_FRAMES);
 }
 
 int

@@ -16,11 +16,11 @@ typedef struct {
 static Estimates
 estimates_of (const Rig *rig)
 {
-  const Frame *frame = &rig->frame;
+  const Scene *scene = rig->scene;
 
-  return (Estimates){ rlx_noise_sigma (&frame->noise[0]) / UNITS_PER_LEVEL,
-    frame->noise[0].white[2] / UNITS_PER_LEVEL, frame->contrast[0] / UNITS_PER_LEVEL,
-    frame->activity / UNITS_PER_LEVEL };
+  return (Estimates){ rlx_noise_sigma (&scene->noise[0]) / UNITS_PER_LEVEL,
+    scene->noise[0].white[2] / UNITS_PER_LEVEL, scene->contrast[0] / UNITS_PER_LEVEL,
+    scene->activity / UNITS_PER_LEVEL };
 }
 
 static Estimates
@@ -183,7 +183,7 @@ test_estimates_follow_the_exposure (void)
     assert_near (estimates_of (rig).sigma, survey (picture).sigma, 0.2);
     assert_near (estimates_of (rig).contrast, survey (picture).contrast, 0.2);
   }
-  g_assert_cmpfloat (rig->frame.noise[0].temporal_share, >, 0.7);
+  g_assert_cmpfloat (rig->scene->noise[0].temporal_share, >, 0.7);
 }
 
 int

@@ -5,14 +5,14 @@
 
 enum {
   TASKS = 23,
-  TEAM_SIZE = 3,
+  N_WORKERS = 3,
   CALLERS = 4,
   JOBS = 300
 };
 
 typedef struct {
   int runs[TASKS];
-  gint busy[TEAM_SIZE];
+  gint busy[N_WORKERS];
 } Tally;
 
 static void
@@ -20,7 +20,7 @@ count_task (void *context, int task, int worker)
 {
   Tally *tally = context;
 
-  g_assert_cmpint (worker, <, TEAM_SIZE);
+  g_assert_cmpint (worker, <, N_WORKERS);
   g_assert_cmpint (g_atomic_int_add (&tally->busy[worker], 1), ==, 0);
   tally->runs[task]++;
   g_atomic_int_add (&tally->busy[worker], -1);
@@ -32,12 +32,12 @@ run_jobs (gpointer unused)
   Tally tally = { 0 };
 
   for (int job = 1; job <= JOBS; job++) {
-    Team team;
+    Workers workers = rlx_workers_new ();
 
     /* Letting go each time has the pool stop and start while others use it. */
     rlx_pool_acquire ();
-    team = rlx_team_for (TEAM_SIZE, 1, 1);
-    rlx_team_run (&team, TASKS, count_task, &tally);
+    rlx_workers_choose (&workers, N_WORKERS, 1, 1);
+    rlx_workers_run (&workers, TASKS, count_task, &tally);
     rlx_pool_release ();
     for (int task = 0; task < TASKS; task++)
       g_assert_cmpint (tally.runs[task], ==, job);
@@ -56,10 +56,19 @@ test_each_task_runs_once_with_a_worker_to_itself (void)
     g_thread_join (callers[i]);
 }
 
+static int
+workers_for (int width, int height)
+{
+  Workers workers = rlx_workers_new ();
+
+  rlx_workers_choose (&workers, 0, width, height);
+  return workers.count;
+}
+
 static void
 test_small_frames_use_one_thread (void)
 {
-  g_assert_cmpint (rlx_team_for (0, 320, 240).size, ==, 1);
+  g_assert_cmpint (workers_for (320, 240), ==, 1);
 }
 
 static void
@@ -71,7 +80,7 @@ test_a_pinned_process_uses_one_thread (void)
   CPU_SET (sched_getcpu (), &one);
   g_assert_no_errno (sched_getaffinity (0, sizeof before, &before));
   g_assert_no_errno (sched_setaffinity (0, sizeof one, &one));
-  g_assert_cmpint (rlx_team_for (0, 3840, 2160).size, ==, 1);
+  g_assert_cmpint (workers_for (3840, 2160), ==, 1);
   g_assert_no_errno (sched_setaffinity (0, sizeof before, &before));
 }
 
@@ -98,9 +107,9 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/team/each-task-once", test_each_task_runs_once_with_a_worker_to_itself);
-  g_test_add_func ("/team/small-frames", test_small_frames_use_one_thread);
-  g_test_add_func ("/team/pinned", test_a_pinned_process_uses_one_thread);
-  g_test_add_func ("/team/bands", test_bands_cover_the_rows);
+  g_test_add_func ("/thread-pool/each-task-once", test_each_task_runs_once_with_a_worker_to_itself);
+  g_test_add_func ("/thread-pool/small-frames", test_small_frames_use_one_thread);
+  g_test_add_func ("/thread-pool/pinned", test_a_pinned_process_uses_one_thread);
+  g_test_add_func ("/thread-pool/bands", test_bands_cover_the_rows);
   return g_test_run ();
 }

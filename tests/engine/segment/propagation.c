@@ -24,7 +24,7 @@ static Likelihood
 likelihood_for (int n_labels, int spacing, double sigma, double p_e)
 {
   const float noise = (float) sigma * UNITS_PER_LEVEL;
-  const Frame frame = { .n_planes = 1, .noise = { { { noise, noise, noise }, 1 } } };
+  const Scene scene = { .n_planes = 1, .noise = { { { noise, noise, noise }, 1 } } };
   Classes classes = { .count = n_labels, .active = all_below (n_labels) };
   Likelihood likelihood;
 
@@ -34,7 +34,7 @@ likelihood_for (int n_labels, int spacing, double sigma, double p_e)
     classes.shade[label].plane[0] = units_of (grey);
     classes.grain[label] = 1;
   }
-  rlx_likelihood_init (&likelihood, &classes, &frame, p_e);
+  rlx_likelihood_init (&likelihood, &classes, &scene, p_e);
   return likelihood;
 }
 

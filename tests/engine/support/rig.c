@@ -5,11 +5,11 @@ rig_new (int width, int height, Isa isa)
 {
   Rig *rig = g_new0 (Rig, 1);
 
-  rig->frame =
-      (Frame){ .width = width, .height = height, .n_planes = 1, .isa = isa, .team = { 1 } };
+  rig->compute = (Compute){ isa, { 1, 1 } };
   relax_settings_init (&rig->settings, RELAX_KIND_EDGES);
-  rlx_frame_init (&rig->frame, &rig->arena);
+  rig->builder = rlx_scene_builder_new (&rig->arena, &rig->compute, width, height, 1);
   g_assert_false (rig->arena.failed);
+  rig->scene = rlx_scene_builder_get (rig->builder);
   return rig;
 }
 
@@ -25,7 +25,7 @@ rig_show (Rig *rig, const Grey *picture)
 {
   const RelaxImage image = grey_image (picture);
 
-  rlx_frame_advance (&rig->frame, &image, &rig->settings, false);
+  rlx_scene_builder_advance (rig->builder, &image, &rig->settings, false);
 }
 
 void

@@ -1,12 +1,14 @@
-/* The frame layer on its own, for tests of what lies behind the public API. */
+/* The scene layer on its own, for tests of what lies behind the public API. */
 #pragma once
 
 #include "grey.h"
-#include "scene/scene.h"
+#include "scene/builder.h"
 
 typedef struct {
   Arena arena;
-  Frame frame;
+  Compute compute;
+  SceneBuilder *builder;
+  const Scene *scene;
   RelaxSettings settings;
 } Rig;
 
