@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 project('gst-relax', 'c',
   version: '0.1.0',
   license: 'MIT',

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "gstrelaxcaps.h"
 
 #define SIZE_RANGE "(int) [ 1, " G_STRINGIFY (RELAX_MAX_SIZE) " ]"

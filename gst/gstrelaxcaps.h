@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Which formats go in, and which come out for each output. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The life cycle, the events and the negotiation. Frames go through gstrelaxprocess.c.
  *
  * Properties are written under the object lock. The streaming thread copies them once for each

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The base of both elements: it feeds frames to an engine and hands over what comes out. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "gstrelaxframe.h"
 
 static const GstVideoFormat video_formats[RELAX_FORMAT_COUNT] = {

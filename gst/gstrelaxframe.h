@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* A mapped buffer, as the engine wants it described. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The text of the `means` property: greys and #rrggbb colours, separated by commas.
  *
  * It is a string because a GstValueArray cannot mix the two. Saved presets hold this text, so what

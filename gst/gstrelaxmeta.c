@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "gstrelaxmeta.h"
 
 #ifdef HAVE_ANALYTICS

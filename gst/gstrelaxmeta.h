@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* What travels beside the pixels: statistics, our meta and upstream's. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "gstrelaxpool.h"
 
 #include <gst/video/video.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Frame-sized buffers that are recycled, and whose allocation may fail without aborting. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "gstrelaxpreset.h"
 
 #include "gstrelaxfilter.h"

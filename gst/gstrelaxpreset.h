@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* GstPreset with the element's built-in presets beside the user's saved ones.
  *
  * They are compiled in because the only preset file that a per-user install could write is the one

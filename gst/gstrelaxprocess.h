@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* One frame, from input buffer to output buffer. */
 #pragma once
 

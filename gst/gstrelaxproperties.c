@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "gstrelaxproperties.h"
 
 #include "gstrelaxcaps.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Properties, each bound to a field of GstRelaxSettings. */
 #pragma once
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 analytics_dep = dependency('gstreamer-analytics-1.0', version: '>= 1.26', required: get_option('analytics'))
 analytics_args = analytics_dep.found() ? ['-DHAVE_ANALYTICS'] : []
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 public_include = include_directories('../include')
 engine_include = include_directories('.', '../include')
 engine_deps = [dependency('orc-0.4'), dependency('threads'), cc.find_library('m')]

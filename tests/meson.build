@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 subdir('engine')
 subdir('bench')
 subdir('fuzz')

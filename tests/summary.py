@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Counts the test cases in Meson's JSON log. Meson's own summary counts programs."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Gets each frame's label map into NumPy, with plain PyGObject."""
 
 import warnings

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Finds the edges of a square with the C library alone, and prints them.
  *
  *   cc library.c $(pkg-config --cflags --libs relax) */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Reads the label map and the statistics of each frame, and changes a property on the way.
  *
  *   cc read_meta.c $(pkg-config --cflags --libs gstreamer-1.0) */

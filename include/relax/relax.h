@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Edges and label maps from video frames, without GStreamer.
  *
  * An engine follows one stream and belongs to one thread at a time. Engines are independent of

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The life cycle that the edge detector and the segmenter share. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The public API: checks arguments, owns the memory, and walks a frame through the layers. */
 #include <stdlib.h>
 

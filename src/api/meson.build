@@ -1,1 +1,2 @@
+# SPDX-License-Identifier: MIT
 engine_sources += files('engine.c', 'settings.c')

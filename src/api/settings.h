@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Checking settings. */
 #pragma once
 

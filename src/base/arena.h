@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Memory that lives as long as a stream's geometry, so that frames allocate nothing. */
 #pragma once
 

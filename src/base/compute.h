@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* How an engine computes. Nothing here may change a result. */
 #pragma once
 

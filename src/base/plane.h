@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Working planes, and the scale of the values in them. */
 #pragma once
 

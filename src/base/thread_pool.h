@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Fork and join, on one pool of threads that every engine in the process shares. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The edge analyser: evidence in one pass over the frame, relaxation in a second. */
 #include "analysis/analyser.h"
 

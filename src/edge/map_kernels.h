@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Reading the result out of the probabilities. */
 #pragma once
 

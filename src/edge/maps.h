@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* What the stages of edge detection hand to each other. */
 #pragma once
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 engine_sources += files(
   'edges.c',
   'evidence/differences.c',

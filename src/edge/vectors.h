@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Vector helpers that the edge kernels share. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "input/bars.h"
 
 #include "input/format.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Finds the black bars around a picture, which would otherwise pass for a scene without noise. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "input/color.h"
 
 #define MAX_SD_ROWS 576

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Between an image's own sample values, colours and working units. */
 #pragma once
 

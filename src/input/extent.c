@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "input/extent.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The codes that a GRAY16 scene uses, leaving out stuck pixels, black bars and captions. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "input/format.h"
 
 #include "input/source.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Where each format keeps its samples. */
 #pragma once
 

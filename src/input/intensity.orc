@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # Samples to working units. Each function moves the sample to the top of a 16-bit word, so that
 # one high multiplication applies a fractional gain.
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 orcc = [find_program('orcc'), '--init-function', 'rlx_orc_init', '-o', '@OUTPUT@']
 engine_sources += [
   custom_target(input: 'intensity.orc', output: 'intensity_orc.c',

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "input/read_kernels.h"
 
 #include "base/simd/bytes.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The conversions to working units that need more shuffling than ORC does well. */
 #pragma once
 

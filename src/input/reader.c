@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "input/reader.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Converts runs of one image's rows to working units. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Reads the caller's image, in any format, as rows of working units. */
 #pragma once
 

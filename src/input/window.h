@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Spreads the few codes that a thermal or scientific camera uses over the working range. */
 #pragma once
 

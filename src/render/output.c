@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "render/output.h"
 
 #include <string.h>

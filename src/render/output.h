@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Writes an analyser's result into the caller's images. */
 #pragma once
 

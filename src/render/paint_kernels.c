@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "render/paint_kernels.h"
 
 #include "base/simd/bytes.h"

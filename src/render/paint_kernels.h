@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Painting, on rows of bytes laid out as in the picture's plane. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Every style blends a row of colours into the input by a row of weights. One of the two follows
  * the map, and the other is the same for every row. */
 #include "render/painter.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Draws a map into a picture of the input's format. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The colours that show labels. */
 #include <relax/relax.h>
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "scene/averager.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The running mean of the picture, behind a motion gate. */
 #pragma once
 

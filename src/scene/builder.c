@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "scene/builder.h"
 
 #include "scene/averager.h"

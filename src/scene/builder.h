@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Keeps a Scene up to date with a stream. */
 #pragma once
 

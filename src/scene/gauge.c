@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "scene/gauge.h"
 
 #include <math.h>

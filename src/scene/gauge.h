@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Robust statistics of one plane's patches, in working units. */
 #pragma once
 

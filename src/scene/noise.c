@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "scene/noise.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The noise of one plane, at the scales where it is used. */
 #pragma once
 

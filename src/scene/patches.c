@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "scene/patches.h"
 
 #include "scene/scene_kernels.h"

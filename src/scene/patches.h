@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* A thin, even sample of the picture in 8x8 patches, and the Haar transform of each. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* What both analysers work from: the picture averaged over time wherever it is still, its noise,
  * and the parts of it that are worth another look. */
 #pragma once

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The vector loops behind the survey, the motion gate and the running mean. */
 #pragma once
 

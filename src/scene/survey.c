@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "scene/survey.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* What a sample of the picture says about all of it: noise, contrast and overall motion. */
 #pragma once
 

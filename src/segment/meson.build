@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 engine_sources += files(
   'belief/labeller.c',
   'belief/likelihood.c',

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* lbpsegment's analyser: learns the classes, then labels the frame by belief propagation.
  *
  * After S.-J. Xu, J.-Q. Han, J.-Q. Yu and L. Zhao, "Image segmentation using adaptive loopy belief

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Sets of up to 32 labels or runs. */
 #pragma once
 

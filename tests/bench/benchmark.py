@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Measures the plugin beside the installed peers, and prints Markdown tables."""
 
 from __future__ import annotations

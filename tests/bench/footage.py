@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Footage to time, as I420 frames: generated, or decoded from a clip."""
 
 from __future__ import annotations

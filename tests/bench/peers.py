@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What a user would run instead."""
 
 from __future__ import annotations

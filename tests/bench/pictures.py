@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Regenerates the pictures in docs/images. Credit any new clip in the README there."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Pushes arrays through a GStreamer pipeline fragment, one at a time."""
 
 from __future__ import annotations

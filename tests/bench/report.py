@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What a suite is given, and the tables that it gives back."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Generated scenes whose labels are known exactly, and the noise put on them."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Accuracy and steadiness, where the truth is known."""
 
 from __future__ import annotations

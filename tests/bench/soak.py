@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Plays a long stream with cuts and changes of caps through each element, and fails if memory
 grows or accuracy drifts."""
 

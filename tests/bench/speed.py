@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The suites that measure time."""
 
 from __future__ import annotations

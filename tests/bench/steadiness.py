@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The suites that measure accuracy and flicker on video."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Times each frame of raw I420 footage through a pipeline fragment or through the C library.
  * Prints a line for each frame: milliseconds of processor time, then of the clock. */
 #include <gst/check/gstharness.h>

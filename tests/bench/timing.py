@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Times frames one by one. Each frame's time is its best over several runs, which leaves out what
 else the machine was doing but keeps the frames that are slow by nature."""
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Runs the examples. The argument is the folder that the C ones were built in."""
 
 import sys

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Runs the launch lines of the manual and of the elements' own documentation.
 
 Screens, cameras and input files are replaced by stand-ins, and endless sources are cut short.

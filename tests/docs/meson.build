@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # Meson's own Python, which is the system's and so sees the system's PyGObject.
 python = import('python').find_installation()
 docs_env = {

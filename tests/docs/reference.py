@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Holds the tables of docs/reference.md to the elements themselves."""
 
 import re

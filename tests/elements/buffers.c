@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* How the pixels lie in memory, who may write them, and buffers that are no good. */
 #include <string.h>
 #include <sys/resource.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* What the caps say about the pixels reaches the engine: format, range, depth, fields and colour.
  */
 #include <math.h>

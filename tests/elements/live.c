@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* A live source under a test clock: latency, overload and quality of service. */
 #include <gst/base/gstbasesink.h>
 

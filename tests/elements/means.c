@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The `means` property of lbpsegment. */
 #include "rig.h"
 

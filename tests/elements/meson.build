@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 element_test_deps = [
   gst_deps,
   analytics_dep,

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* What applications get beside the pixels: statistics, messages, our meta and upstream's. */
 #include <math.h>
 

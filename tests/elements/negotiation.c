@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Which caps are agreed on, from either side, and what the allocation query offers. */
 #include <relax/relax.h>
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Built-in presets, saving and loading, and files that earlier releases saved. */
 #include "rig.h"
 

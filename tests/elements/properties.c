@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Properties: their flags, their effect, and changing them at awkward moments. */
 #include <gst/controller/controller.h>
 

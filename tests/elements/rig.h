@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* One element on a GstHarness, with a bus. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Test pictures in any format, and ways to compare what comes out. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* When history is kept and when it is dropped, and many streams at once. */
 #include "rig.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* GLib's locks are in a library that ThreadSanitizer cannot see
  * into, so all that they protect would pass for a race. These stand in front of the real functions
  * and tell it the order that they impose. */

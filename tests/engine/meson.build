@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 subdir('support')
 subdir('pixels')
 subdir('api')

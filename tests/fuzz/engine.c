@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Reads its input as a script of calls to the public API, and plays it to two engines: one with
  * the best instruction set and any number of threads, one with the baseline and one thread.
  * Neither may crash, and they must agree. */

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # libFuzzer comes with Clang. `.ci/run fuzz` builds this with coverage and the sanitizers.
 if cc.get_id() == 'clang'
   executable('fuzz-engine', 'engine.c',

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Vector operations that move bytes between packed pixels and planes. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "base/simd/isa.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The choice of instruction set. Each *_kernels.c is compiled once for every set, and exports one
  * table of functions under a name that ends in the set's. */
 #pragma once

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Packing, shuffling and choosing among bytes, and looking across the lanes of a vector. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Vector operations on sparse lists. */
 #pragma once
 

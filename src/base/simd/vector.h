@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Vector types and the operations that C's operators lack. Only *_kernels.c includes this.
  * Every operation gives the same values in every instruction set. */
 #pragma once

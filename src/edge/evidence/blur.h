@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* A separable Gaussian blur of one row, for the seed kernels. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "edge/evidence/differences.h"
 
 #include <math.h>

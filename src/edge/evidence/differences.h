@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The paper's evidence: the differences to the next pixel across and the next one down. */
 #pragma once
 

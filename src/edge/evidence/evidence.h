@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The default evidence: thin candidates that stand out from the noise and from their surroundings.
  */
 #pragma once

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* How steep an edge must be, cell by cell, to stand out from the noise and the texture around it.
  */
 #pragma once

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "edge/evidence/salience_kernels.h"
 
 #include "edge/vectors.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The vector loops that turn cell means into thresholds. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "edge/evidence/seed_kernels.h"
 
 #include "base/simd/bytes.h"

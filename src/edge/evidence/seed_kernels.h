@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The vector loops from the running mean to seeds. Every row is indexed by its plane's columns. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* One frame's scale and thresholds, which follow from its noise and contrast. */
 #pragma once
 

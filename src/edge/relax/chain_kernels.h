@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The Deng-Iyengar update on lists of thin candidates. */
 #pragma once
 

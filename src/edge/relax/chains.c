@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "edge/relax/chains.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Deng-Iyengar relaxation of thin candidates with one edge label each: the default's fast path. */
 #pragma once
 

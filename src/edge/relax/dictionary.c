@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "edge/relax/dictionary.h"
 
 #include <math.h>

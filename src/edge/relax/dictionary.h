@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Deng and Iyengar's dictionary: what a thin edge may look like in a 3x3 window. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "edge/relax/field.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Relaxation of every pixel over all five labels, as in the paper: for its own evidence, and for
  * the two updates that it compares itself with. */
 #pragma once

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "edge/relax/field_kernels.h"
 
 #include "base/simd/lists.h"

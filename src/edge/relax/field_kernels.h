@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* All three updates on rows of pixels that may each hold any label. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "segment/belief/belief_kernels.h"
 
 #include "base/simd/bytes.h"

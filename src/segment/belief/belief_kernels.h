@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Min-sum belief propagation on a window whose evidence is in place. */
 #pragma once
 

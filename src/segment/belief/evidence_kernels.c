@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "segment/belief/evidence_kernels.h"
 
 #include "base/simd/lanes.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* From pixels to each label's evidence, in the order in which a window goes through them. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Vector access to the pixels of a Field. Only *_kernels.c includes this.
  *
  * A vector holds the same corner of consecutive 2x2 quads. `at` is the place of its first quad in

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Labels the frame block by block, and keeps the result. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "segment/belief/likelihood.h"
 
 #include <math.h>

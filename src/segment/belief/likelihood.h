@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The Gaussian classes of equation 2, in the integers that the kernels use. */
 #pragma once
 

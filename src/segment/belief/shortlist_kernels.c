@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "segment/belief/shortlist_kernels.h"
 
 #include <float.h>

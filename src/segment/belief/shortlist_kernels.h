@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The first stage of label pruning, which looks at no pixel's cost. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Adaptive loopy belief propagation on one window. */
 #pragma once
 

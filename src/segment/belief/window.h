@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The part of the picture that belief propagation works on at one time, laid out for vectors.
  *
  * The frame is solved in blocks. A block's window adds a margin, whose labels are thrown away, so

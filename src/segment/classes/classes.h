@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The classes of a stream: learned from each frame or given, and held steady between frames. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "segment/classes/cluster.h"
 
 #include <float.h>

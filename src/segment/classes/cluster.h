@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Finds the class means in a histogram: k-means that knows about noise, and chooses its own k. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "segment/classes/cluster_kernels.h"
 
 #include <float.h>

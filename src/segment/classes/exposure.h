@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Notices when the whole picture has been brightened or dimmed, so that the classes can move with
  * it at once instead of being learned again. */
 #pragma once

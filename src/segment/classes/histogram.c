@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "segment/classes/histogram.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The samples gathered into bins, in one plane or three, so that clustering handles few points. */
 #pragma once
 

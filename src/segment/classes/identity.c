@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "segment/classes/identity.h"
 
 #include <float.h>

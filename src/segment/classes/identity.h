@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Keeps each id with its class, and each mean steady, while the centres come, go and jump. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The assignment problem, for as many rows and columns as there can be classes. */
 #pragma once
 

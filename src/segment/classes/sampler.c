@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "segment/classes/sampler.h"
 
 #include <string.h>

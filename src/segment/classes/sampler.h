@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The few thousand points of the picture that the classes are learned from.
  *
  * Each is averaged over as large a neighbourhood as is flat around it, so classes closer than the

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Bad arguments are refused and change nothing; the extremes of good ones work. */
 #include <math.h>
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Runs canvases through the public API. */
 #pragma once
 

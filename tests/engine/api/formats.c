@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* One scene gives one result, however it is stored. */
 #include <math.h>
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 drive_dep = declare_dependency(
   link_with: static_library('drive', 'drive.c', dependencies: canvas_dep),
   include_directories: '.',

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* What the engine takes from its process: memory, and the floating-point mode. The linker sends
  * the engine's allocations through the functions below. */
 #include <fenv.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Two engines get the same pictures in different memory, with different rubbish around them and in
  * their outputs. If they agree, no padding was read and every output byte was written; the guard
  * pages catch whatever lies beyond. */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* What the edges of single frames look like, through the public API. */
 #include "base/simd/isa.h"
 #include "drive.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Holds both kinds of evidence to plain versions in double precision. */
 #include <math.h>
 

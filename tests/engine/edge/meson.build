@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 edge_tests = {
   'dictionary': [],
   'relaxation': ['oracle.c'],

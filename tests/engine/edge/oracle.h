@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The three updates, written as the paper's equations are, in double precision. */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Deng and Iyengar's experiment: their circle in a square, with their evidence. */
 #include "drive.h"
 #include "grey.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Holds the sparse and the dense relaxation, in every instruction set, to the oracle. */
 #include <math.h>
 #include <stdlib.h>

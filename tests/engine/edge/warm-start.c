@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* What carrying edges from frame to frame must and must not do. */
 #include "drive.h"
 #include "grey.h"

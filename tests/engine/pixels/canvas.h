@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Test images in any format, described independently of the engine's own table. Each plane lies
  * against a guard page, with a random stride and alignment and with rubbish between its rows. */
 #pragma once

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* What the reading and painting tests share: random pictures at awkward sizes, in every format
  * and instruction set. */
 #pragma once

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* What the source finds out about a stream: the window of GRAY16 codes, and the black bars. */
 #include <math.h>
 

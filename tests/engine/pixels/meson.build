@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 canvas_deps = [dependency('glib-2.0'), engine_dep]
 canvas_dep = declare_dependency(
   link_with: static_library('canvas', 'canvas.c', dependencies: canvas_deps),

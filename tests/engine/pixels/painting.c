@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Holds every style of painting to a blend worked out pixel by pixel. */
 #include <string.h>
 

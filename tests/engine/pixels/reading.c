@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Holds the conversions to working units to their definitions. */
 #include <math.h>
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The running mean and its gate. */
 #include "rig.h"
 

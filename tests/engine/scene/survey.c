@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The estimates of noise and contrast, and what may not upset them. */
 #include <math.h>
 

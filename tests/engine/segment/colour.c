@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Classes that differ only in colour. */
 #include <math.h>
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The assignment of classes to ids, against brute force. */
 #include <glib.h>
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 segment_tests = {
   'propagation': ['oracle.c'],
   'matching': [],

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The segmenter's equations, pixel by pixel, as costs. Nothing is pruned and nothing stops early.
  */
 #pragma once

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The kernels against the oracle, the oracle against brute force, and what each of the paper's four
  * parts is worth. */
 #include <math.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* One stream gives one result, whatever runs it. */
 #include "drive.h"
 #include "rig.h"

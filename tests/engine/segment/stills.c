@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Learning and labelling single frames, at the defaults. */
 #include <math.h>
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Films clean grey scenes through a noisy camera into a segmenter, and scores its labels. */
 #pragma once
 

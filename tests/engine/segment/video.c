@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* What carrying classes and labels from frame to frame must and must not do. A grey keeps the id
  * that it had when first scored, so an id that moves counts as wrong. */
 #include "studio.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "grey.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Generated grey scenes whose truth is known, and the means to run and score them. */
 #pragma once
 

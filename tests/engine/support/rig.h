@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The scene layer on its own, for tests of what lies behind the public API. */
 #pragma once
 

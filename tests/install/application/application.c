@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* An application with the plugin linked in, so that it needs no plugin file. */
 #include <gst/gst.h>
 

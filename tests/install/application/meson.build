@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 project('application', 'c')
 
 # From an installed copy, or from subprojects/gst-relax.wrap.
