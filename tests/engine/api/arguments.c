@@ -114,7 +114,7 @@ test_bad_settings (gconstpointer data)
   bad[7].n_threads = -1;
   bad[8].n_threads = RELAX_MAX_THREADS + 1;
   bad[9].sensitivity = 1.01;
-  bad[10].evidence = RELAX_EVIDENCE_DIFFERENCES + 1;
+  bad[10].evidence = RELAX_EVIDENCE_OUTLINES + 1;
   bad[11].update = RELAX_UPDATE_KITTLER_HANCOCK_EXTENDED + 1;
   bad[12].classes = RELAX_MIN_CLASSES - 1;
   bad[13].classes = RELAX_MAX_CLASSES + 1;
