@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 project('gst-relax', 'c',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>= 1.0',
   default_options: ['buildtype=release', 'c_std=gnu11', 'warning_level=2'],

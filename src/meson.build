@@ -15,6 +15,14 @@ subdir('segment')
 subdir('render')
 subdir('api')
 
+# A subproject gets its parent's options, and Meson's default of -O0 makes the engine ten times
+# slower.
+engine_options = ['c_std=gnu11']
+optimize = get_option('optimize').disable_auto_if(not meson.is_subproject())
+if optimize.allowed() and get_option('optimization') == '0'
+  engine_options += 'optimization=3'
+endif
+
 isa_flags = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
   avx2_flags = ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']
@@ -31,6 +39,7 @@ foreach isa, flags : isa_flags
     include_directories: engine_include,
     gnu_symbol_visibility: 'hidden',
     pic: true,
+    override_options: engine_options,
   )
 endforeach
 
@@ -40,6 +49,7 @@ engine_lib = static_library('relax-engine', engine_sources,
   link_whole: kernel_libs,
   gnu_symbol_visibility: 'hidden',
   pic: true,
+  override_options: engine_options,
 )
 
 # The public API, linked statically.
@@ -56,7 +66,7 @@ engine_internals_dep = declare_dependency(dependencies: engine_dep, include_dire
 relax_lib = library('relax',
   link_whole: engine_lib,
   dependencies: engine_deps,
-  version: meson.project_version(),
+  version: '1.0.0', # of the ABI, which api/abi.c pins
   install: true,
 )
 relax_dep = declare_dependency(link_with: relax_lib, include_directories: public_include)

@@ -2,7 +2,14 @@
 /* Edges and label maps from video frames, without GStreamer.
  *
  * An engine follows one stream and belongs to one thread at a time. Engines are independent of
- * each other. No function aborts or prints. */
+ * each other. No function aborts or prints.
+ *
+ * A program built against this header runs with any later librelax.so.1:
+ * - The structs that the caller allocates keep their size. New fields take the place of `reserved`,
+ *   and zero in them means what the library did before.
+ * - Results of variable length are not copied out. Each kind has a call of its own that returns an
+ *   array and its length. The engine owns the array, which is valid until the next
+ *   relax_engine_process(), relax_engine_reset() or relax_engine_free(). */
 #pragma once
 
 #include <stdbool.h>
@@ -16,6 +23,9 @@ extern "C" {
 #ifndef RELAX_API
 #define RELAX_API __attribute__ ((visibility ("default")))
 #endif
+
+#define RELAX_VERSION_OF(major, minor, micro) (1000000 * (major) + 1000 * (minor) + (micro))
+#define RELAX_VERSION RELAX_VERSION_OF (0, 2, 0) /* of this header */
 
 #define RELAX_MAX_SIZE 16384 /* pixels, either way */
 #define RELAX_MAX_PLANES 3
@@ -93,6 +103,7 @@ typedef struct {
   RelaxRange range;
   RelaxMatrix matrix;
   bool interlaced; /* the rows hold two fields; the top one is analysed */
+  uint32_t reserved[15];
 } RelaxImage;
 
 typedef enum {
@@ -149,6 +160,9 @@ typedef struct {
   int n_means; /* 0 learns the classes; otherwise it stands in for `classes` */
   RelaxMean means[RELAX_MAX_CLASSES];
   RelaxModel model;
+
+  uint32_t
+      reserved[877]; /* must be zero; long, so that lists such as shapes can be held by value */
 } RelaxSettings;
 
 typedef enum {
@@ -163,6 +177,7 @@ typedef enum {
   RELAX_OUTPUT_MEAN,    /* segments */
 } RelaxOutput;
 
+/* Its spare room is its image's. */
 typedef struct {
   RelaxOutput output;
   RelaxImage image; /* of the input's size; its range, matrix and interlacing are the input's */
@@ -173,6 +188,7 @@ typedef struct {
   double sigma;
   double area;    /* share of the frame; 0 for a dormant class */
   uint32_t color; /* the mean as 0xRRGGBB */
+  uint32_t reserved[9];
 } RelaxClass;
 
 typedef struct {
@@ -182,9 +198,13 @@ typedef struct {
   double edge_fraction;
   int n_classes;
   RelaxClass classes[RELAX_MAX_CLASSES];
+  uint32_t reserved[118];
 } RelaxStats;
 
 typedef struct RelaxEngine RelaxEngine;
+
+/* The RELAX_VERSION of the library that is running. */
+RELAX_API int relax_version (void);
 
 RELAX_API void relax_settings_init (RelaxSettings *settings, RelaxKind kind);
 

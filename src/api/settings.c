@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "api/settings.h"
 
+#include <string.h>
+
 void
 relax_settings_init (RelaxSettings *settings, RelaxKind kind)
 {
@@ -25,10 +27,19 @@ is_within (double value, double low, double high)
   return value >= low && value <= high;
 }
 
+/* Anything there is a setting of a later release, which this one would silently ignore. */
+static bool
+uses_spare_room (const RelaxSettings *settings)
+{
+  static const RelaxSettings blank;
+
+  return memcmp (settings->reserved, blank.reserved, sizeof blank.reserved) != 0;
+}
+
 bool
 rlx_settings_are_valid (const RelaxSettings *settings)
 {
-  if (!is_within (settings->n_means, 0, RELAX_MAX_CLASSES))
+  if (uses_spare_room (settings) || !is_within (settings->n_means, 0, RELAX_MAX_CLASSES))
     return false;
   for (int i = 0; i < settings->n_means; i++) {
     if (!settings->means[i].is_color && !is_within (settings->means[i].grey, 0, RELAX_MAX_SAMPLE))

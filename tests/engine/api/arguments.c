@@ -98,7 +98,7 @@ test_bad_settings (gconstpointer data)
   g_autoptr (GRand) rand = g_rand_new_with_seed (2);
   g_autoptr (RelaxEngine) engine = drive_engine (kind, NULL);
   g_autoptr (Canvas) input = quilt_canvas (RELAX_FORMAT_GRAY8, &quilt, rand);
-  RelaxSettings bad[17];
+  RelaxSettings bad[18];
 
   for (guint i = 0; i < G_N_ELEMENTS (bad); i++) {
     bad[i] = good;
@@ -122,6 +122,7 @@ test_bad_settings (gconstpointer data)
   bad[15].n_means = RELAX_MAX_CLASSES + 1;
   bad[16].n_means = 2;
   bad[16].means[1].grey = NAN;
+  bad[17].reserved[G_N_ELEMENTS (good.reserved) - 1] = 1;
 
   for (guint i = 0; i < G_N_ELEMENTS (bad); i++)
     g_assert_cmpint (relax_engine_configure (engine, &bad[i]), ==, RELAX_ERROR_ARGUMENT);
@@ -197,6 +198,17 @@ test_without_an_engine (void)
     g_assert_cmpstr (relax_status_message (status), !=, relax_status_message (status + 1));
 }
 
+static void
+test_version (void)
+{
+  const int version = relax_version ();
+  g_autofree char *text =
+      g_strdup_printf ("%d.%d.%d", version / 1000000, version / 1000 % 1000, version % 1000);
+
+  g_assert_cmpstr (text, ==, PROJECT_VERSION);
+  g_assert_cmpint (version, ==, RELAX_VERSION);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -205,5 +217,6 @@ main (int argc, char **argv)
   drive_add ("/arguments/bad-settings", test_bad_settings);
   drive_add ("/arguments/extremes", test_extremes);
   g_test_add_func ("/arguments/without-an-engine", test_without_an_engine);
+  g_test_add_func ("/arguments/version", test_version);
   return g_test_run ();
 }

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+/* What programs built against another release rely on. To change a size or an offset here is to
+ * change the soname in src/meson.build. */
+#include <relax/relax.h>
+
+#define HAS_SIZE(Type, bytes) \
+  _Static_assert(sizeof (Type) == (bytes), "a new field must come out of " #Type "'s spare room")
+#define IS_AT(Type, field, offset) \
+  _Static_assert(offsetof (Type, field) == (offset), "new fields go after " #Type "." #field)
+
+HAS_SIZE (RelaxImage, 136);
+HAS_SIZE (RelaxTarget, 144);
+HAS_SIZE (RelaxMean, 16);
+HAS_SIZE (RelaxSettings, 4096);
+HAS_SIZE (RelaxClass, 64);
+HAS_SIZE (RelaxStats, 2560);
+
+IS_AT (RelaxImage, interlaced, 72);
+IS_AT (RelaxSettings, model, 584);
+IS_AT (RelaxClass, color, 24);
+IS_AT (RelaxStats, classes, 40);
+
+int
+relax_version (void)
+{
+  return RELAX_VERSION;
+}
