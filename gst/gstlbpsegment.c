@@ -21,10 +21,9 @@
  * Since: 0.1
  */
 #include "gstrelaxelements.h"
+#include "gstrelaxlist.h"
 #include "gstrelaxmeans.h"
 #include "gstrelaxproperties.h"
-
-#define PROP_MEANS GST_RELAX_PROPERTY (engine.means)
 
 struct _GstLbpSegment {
   GstRelaxFilter parent;
@@ -89,7 +88,7 @@ describe (const RelaxStats *stats, GstStructure *structure)
     GValue color = G_VALUE_INIT;
 
     g_value_init (&color, G_TYPE_STRING);
-    g_value_take_string (&color, gst_relax_color_to_string (stats->classes[i].color));
+    g_value_take_string (&color, gst_relax_color_to_item (stats->classes[i].color));
     gst_value_array_append_and_take_value (&colors, &color);
   }
   gst_structure_take_value (structure, "colors", &colors);
@@ -103,43 +102,6 @@ static const GstRelaxElementInfo element_info = {
   .presets = presets,
   .describe = describe,
 };
-
-static void
-gst_lbp_segment_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
-{
-  GstRelaxFilter *filter = GST_RELAX_FILTER (object);
-
-  if (id != PROP_MEANS) {
-    gst_relax_properties_set (object, id, value, pspec);
-    return;
-  }
-
-  /* The streaming thread posts the refusal: while a launch line is parsed there is no bus yet. */
-  const gchar *text = g_value_get_string (value);
-  GST_OBJECT_LOCK (filter);
-  g_clear_pointer (&filter->refusal, g_free);
-  if (!gst_relax_means_parse (text, &filter->settings.engine)) {
-    filter->refusal = g_strdup_printf ("Ignored means=\"%s\". It takes %d to %d greys (0 to %g) or "
-                                       "colors (#rrggbb), separated by commas.",
-        text, RELAX_MIN_CLASSES, RELAX_MAX_CLASSES, RELAX_MAX_SAMPLE);
-  }
-  GST_OBJECT_UNLOCK (filter);
-}
-
-static void
-gst_lbp_segment_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
-{
-  GstRelaxFilter *filter = GST_RELAX_FILTER (object);
-
-  if (id != PROP_MEANS) {
-    gst_relax_properties_get (object, id, value, pspec);
-    return;
-  }
-
-  GST_OBJECT_LOCK (filter);
-  g_value_take_string (value, gst_relax_means_to_string (&filter->settings.engine));
-  GST_OBJECT_UNLOCK (filter);
-}
 
 static void
 gst_lbp_segment_init (GstLbpSegment *self)
@@ -158,8 +120,25 @@ gst_lbp_segment_class_init (GstLbpSegmentClass *klass)
       "Filter/Effect/Analyzer/Video", "Makes steady label maps by loopy belief propagation",
       "The gst-relax authors");
 
-  object_class->set_property = gst_lbp_segment_set_property;
-  object_class->get_property = gst_lbp_segment_get_property;
+  /**
+   * GstLbpSegment:p-e:
+   *
+   * The probability that neighbours differ in class. Lower values give smoother regions.
+   *
+   * Since: 0.1
+   */
+  g_object_class_install_property (
+      object_class, GST_RELAX_PROPERTY (engine.p_e), gst_relax_param_spec_p_e (&defaults));
+
+  /**
+   * GstLbpSegment:iterations:
+   *
+   * The most rounds of belief propagation in a frame. Parts that have converged stop earlier.
+   *
+   * Since: 0.1
+   */
+  g_object_class_install_property (object_class, GST_RELAX_PROPERTY (engine.iterations),
+      gst_relax_param_spec_iterations (&defaults));
 
   /**
    * GstLbpSegment:classes:
@@ -176,14 +155,16 @@ gst_lbp_segment_class_init (GstLbpSegmentClass *klass)
    * GstLbpSegment:means:
    *
    * Fixed class means in the order of their ids, such as `40,128,#ff0000`. Greys are in the input's
-   * own sample values. When it is set, #GstLbpSegment:classes is ignored.
+   * own sample values. When it is set, #GstLbpSegment:classes is ignored. A list that does not
+   * parse is an error when the element starts.
    *
    * Since: 0.1
    */
-  g_object_class_install_property (object_class, PROP_MEANS,
+  gst_relax_properties_install_text (object_class, GST_RELAX_PROPERTY (engine.means),
+      &gst_relax_means_syntax,
       g_param_spec_string ("means", "Means",
-          "Fixed class means: greys or #rrggbb colors, separated by commas (empty = learn them)",
-          "", GST_RELAX_PARAM_MUTABLE));
+          "Fixed class means: a list of greys and #rrggbb colors (empty = learn them)", "",
+          GST_RELAX_PARAM_MUTABLE));
 
   /**
    * GstLbpSegment:model:

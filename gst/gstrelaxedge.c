@@ -96,6 +96,27 @@ gst_relax_edge_class_init (GstRelaxEdgeClass *klass)
       "The gst-relax authors");
 
   /**
+   * GstRelaxEdge:p-e:
+   *
+   * The probability that a label breaks the dictionary's rules. Lower values trust the dictionary
+   * more, and higher ones the picture.
+   *
+   * Since: 0.1
+   */
+  g_object_class_install_property (
+      object_class, GST_RELAX_PROPERTY (engine.p_e), gst_relax_param_spec_p_e (&defaults));
+
+  /**
+   * GstRelaxEdge:iterations:
+   *
+   * The most rounds of relaxation in a frame. Parts that have converged stop earlier.
+   *
+   * Since: 0.1
+   */
+  g_object_class_install_property (object_class, GST_RELAX_PROPERTY (engine.iterations),
+      gst_relax_param_spec_iterations (&defaults));
+
+  /**
    * GstRelaxEdge:sensitivity:
    *
    * How much detail to keep.

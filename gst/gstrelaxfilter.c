@@ -1,4 +1,12 @@
 /* SPDX-License-Identifier: MIT */
+/**
+ * GstRelaxFilter:
+ *
+ * The base of #relaxedge and #lbpsegment, with the properties that they share.
+ *
+ * Since: 0.1
+ */
+
 /* The life cycle, the events and the negotiation. Frames go through gstrelaxprocess.c.
  *
  * Properties are written under the object lock. The streaming thread copies them once for each
@@ -38,11 +46,13 @@ begin_negotiation (GstRelaxFilter *self)
   self->negotiator = g_thread_self ();
   gboolean output_changed = self->output_changes != self->output_changes_seen;
   self->output_changes_seen = self->output_changes;
-  g_autofree gchar *refusal = g_steal_pointer (&self->refusal);
+  g_autofree gchar *refusal = gst_relax_properties_describe_refusals (self);
+  g_hash_table_remove_all (self->refusals);
   GST_OBJECT_UNLOCK (self);
 
+  /* A slip of the keyboard should not end a running stream. */
   if (refusal)
-    GST_ELEMENT_WARNING (self, LIBRARY, SETTINGS, ("%s", refusal), (NULL));
+    GST_ELEMENT_WARNING (self, LIBRARY, SETTINGS, ("%s The last value stays.", refusal), (NULL));
   if (output_changed)
     gst_base_transform_reconfigure_src (trans);
   if (makes_picture (self) != made_picture) {
@@ -233,6 +243,14 @@ gst_relax_filter_start (GstBaseTransform *trans)
 {
   GstRelaxFilter *self = GST_RELAX_FILTER (trans);
 
+  GST_OBJECT_LOCK (self);
+  g_autofree gchar *refusal = gst_relax_properties_describe_refusals (self);
+  GST_OBJECT_UNLOCK (self);
+  if (refusal) {
+    GST_ELEMENT_ERROR (self, LIBRARY, SETTINGS, ("%s", refusal), (NULL));
+    return FALSE;
+  }
+
   self->offered_video_meta = FALSE;
   self->engine = relax_engine_new (gst_relax_filter_get_info (self)->kind);
   if (!self->engine) {
@@ -265,13 +283,14 @@ gst_relax_filter_constructed (GObject *object)
 static void
 gst_relax_filter_finalize (GObject *object)
 {
-  g_free (GST_RELAX_FILTER (object)->refusal);
+  g_hash_table_unref (GST_RELAX_FILTER (object)->refusals);
   G_OBJECT_CLASS (gst_relax_filter_parent_class)->finalize (object);
 }
 
 static void
 gst_relax_filter_init (GstRelaxFilter *self)
 {
+  self->refusals = g_hash_table_new_full (NULL, NULL, NULL, g_free);
 }
 
 static void
@@ -283,6 +302,7 @@ gst_relax_filter_class_init (GstRelaxFilterClass *klass)
   object_class->constructed = gst_relax_filter_constructed;
   object_class->finalize = gst_relax_filter_finalize;
 
+  gst_relax_properties_install_shared (object_class);
   gst_relax_caps_add_pad_templates (GST_ELEMENT_CLASS (klass));
 
   trans_class->start = GST_DEBUG_FUNCPTR (gst_relax_filter_start);
@@ -311,5 +331,5 @@ gst_relax_filter_class_setup (GstRelaxFilterClass *klass, const GstRelaxElementI
     klass->palette[label] = relax_label_color (info->kind, (int) label);
 
   gst_relax_meta_register (info);
-  gst_relax_properties_install (klass);
+  gst_relax_properties_bind (G_OBJECT_CLASS (klass));
 }

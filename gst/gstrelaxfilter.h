@@ -41,8 +41,8 @@ typedef struct {
   GstRelaxSettings settings;
   RelaxStats stats;
   guint output_changes;
-  gchar *refusal;      /* why a property was not set, until the bus has been told */
-  GThread *negotiator; /* the streaming thread, while it negotiates for `active` */
+  GHashTable *refusals; /* for a property's GParamSpec, why its last text was not taken */
+  GThread *negotiator;  /* the streaming thread, while it negotiates for `active` */
 
   /* Guarded by the stream lock. */
   GstRelaxSettings active;

@@ -3,79 +3,51 @@
 
 #include <string.h>
 
-#define COLOR_DIGITS 6
+#include "gstrelaxlist.h"
 
 static gboolean
-parse_mean (const gchar *text, RelaxMean *mean)
+parse_mean (const gchar *item, RelaxMean *mean, GError **error)
 {
-  guint64 color;
-  gchar *end;
-
-  if (text[0] == '#') {
-    if (strlen (text + 1) != COLOR_DIGITS ||
-        !g_ascii_string_to_unsigned (text + 1, 16, 0, G_MAXUINT32, &color, NULL))
-      return FALSE;
-    *mean = (RelaxMean){ .is_color = true, .color = color };
-    return TRUE;
-  }
-
-  /* strtod would read a colour written as 0x00ff00 as a grey. */
-  if (strpbrk (text, "xX"))
-    return FALSE;
-  *mean = (RelaxMean){ .grey = g_ascii_strtod (text, &end) };
-  return end != text && *end == '\0' && mean->grey >= 0 && mean->grey <= RELAX_MAX_SAMPLE;
+  mean->is_color = gst_relax_item_is_color (item);
+  if (mean->is_color)
+    return gst_relax_item_to_color (item, &mean->color, error);
+  if (g_ascii_isalpha (item[0]))
+    return gst_relax_item_refuse (item, "a grey such as 128 or a color such as #00ff00", error);
+  return gst_relax_item_to_number (item, 0, RELAX_MAX_SAMPLE, &mean->grey, error);
 }
 
-static gchar *
-strip_brackets (gchar *text)
+static gboolean
+parse_means (const gchar *text, RelaxSettings *settings, GError **error)
 {
-  gsize length = strlen (g_strstrip (text));
-
-  if (length >= 2 && text[0] == '<' && text[length - 1] == '>')
-    text[0] = text[length - 1] = ' ';
-  return g_strstrip (text);
-}
-
-gboolean
-gst_relax_means_parse (const gchar *text, RelaxSettings *settings)
-{
-  g_autofree gchar *list = g_strdup (text ? text : "");
-  /* GStreamer 1.22 loads a preset's string with a backslash before each comma and hash. */
-  g_strdelimit (list, "\\", ' ');
-  g_auto (GStrv) items = g_strsplit (strip_brackets (list), ",", -1);
+  g_auto (GStrv) items = gst_relax_list_split (text);
   guint count = g_strv_length (items);
-  RelaxMean means[RELAX_MAX_CLASSES] = { 0 };
 
-  if (count != 0 && (count < RELAX_MIN_CLASSES || count > RELAX_MAX_CLASSES))
-    return FALSE;
-  for (guint i = 0; i < count; i++) {
-    if (!parse_mean (g_strstrip (items[i]), &means[i]))
+  memset (settings->means, 0, sizeof settings->means);
+  for (guint i = 0; i < MIN (count, RELAX_MAX_CLASSES); i++) {
+    if (!parse_mean (items[i], &settings->means[i], error))
       return FALSE;
   }
-
+  if (count != 0 && (count < RELAX_MIN_CLASSES || count > RELAX_MAX_CLASSES)) {
+    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+        "it takes %d to %d means, not %u", RELAX_MIN_CLASSES, RELAX_MAX_CLASSES, count);
+    return FALSE;
+  }
   settings->n_means = (int) count;
-  memcpy (settings->means, means, sizeof means);
   return TRUE;
 }
 
-gchar *
-gst_relax_color_to_string (guint32 color)
-{
-  return g_strdup_printf ("#%0*x", COLOR_DIGITS, color);
-}
-
-gchar *
-gst_relax_means_to_string (const RelaxSettings *settings)
+static gchar *
+spell_means (const RelaxSettings *settings)
 {
   g_auto (GStrv) items = g_new0 (gchar *, settings->n_means + 1);
 
   for (int i = 0; i < settings->n_means; i++) {
     const RelaxMean *mean = &settings->means[i];
-    gchar grey[G_ASCII_DTOSTR_BUF_SIZE];
 
-    /* Any decimal of up to 15 digits comes back as it was typed. */
-    items[i] = mean->is_color ? gst_relax_color_to_string (mean->color)
-                              : g_strdup (g_ascii_formatd (grey, sizeof grey, "%.15g", mean->grey));
+    items[i] = mean->is_color ? gst_relax_color_to_item (mean->color)
+                              : gst_relax_number_to_item (mean->grey);
   }
   return g_strjoinv (",", items);
 }
+
+const GstRelaxSyntax gst_relax_means_syntax = { parse_means, spell_means };

@@ -6,6 +6,12 @@
 
 #define PROP_STATS (sizeof (GstRelaxSettings) + 1)
 
+static GQuark
+syntax_quark (void)
+{
+  return g_quark_from_static_string ("gst-relax-syntax");
+}
+
 static gpointer
 field_of (GstRelaxFilter *self, guint id)
 {
@@ -29,7 +35,36 @@ set_output (GstRelaxFilter *self, gint output)
     gst_base_transform_reconfigure_sink (GST_BASE_TRANSFORM (self));
 }
 
-void
+static void
+set_text (GstRelaxFilter *self, GParamSpec *pspec, const gchar *text)
+{
+  const GstRelaxSyntax *syntax = g_param_spec_get_qdata (pspec, syntax_quark ());
+  g_autoptr (GError) error = NULL;
+
+  GST_OBJECT_LOCK (self);
+  RelaxSettings parsed = self->settings.engine;
+  if (syntax->parse (text, &parsed, &error)) {
+    self->settings.engine = parsed;
+    g_hash_table_remove (self->refusals, pspec);
+  } else {
+    g_hash_table_insert (self->refusals, pspec,
+        g_strdup_printf ("Cannot use %s=\"%s\": %s.", pspec->name, text, error->message));
+  }
+  GST_OBJECT_UNLOCK (self);
+}
+
+gchar *
+gst_relax_properties_describe_refusals (GstRelaxFilter *self)
+{
+  g_autoptr (GList) refusals = g_hash_table_get_values (self->refusals);
+  GString *text = g_string_new (NULL);
+
+  for (const GList *refusal = refusals; refusal; refusal = refusal->next)
+    g_string_append_printf (text, "%s%s", text->len ? " " : "", (const gchar *) refusal->data);
+  return g_string_free (text, !refusals);
+}
+
+static void
 gst_relax_properties_set (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
   GstRelaxFilter *self = GST_RELAX_FILTER (object);
@@ -37,6 +72,10 @@ gst_relax_properties_set (GObject *object, guint id, const GValue *value, GParam
 
   if (id == GST_RELAX_PROPERTY (output)) {
     set_output (self, g_value_get_enum (value));
+    return;
+  }
+  if (G_VALUE_HOLDS_STRING (value)) {
+    set_text (self, pspec, g_value_get_string (value));
     return;
   }
 
@@ -52,16 +91,19 @@ gst_relax_properties_set (GObject *object, guint id, const GValue *value, GParam
   GST_OBJECT_UNLOCK (self);
 }
 
-void
+static void
 gst_relax_properties_get (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
   GstRelaxFilter *self = GST_RELAX_FILTER (object);
   gconstpointer field = field_of (self, id);
+  const GstRelaxSyntax *syntax = g_param_spec_get_qdata (pspec, syntax_quark ());
 
   GST_OBJECT_LOCK (self);
   if (id == PROP_STATS)
     g_value_take_boxed (
         value, gst_relax_stats_to_structure (gst_relax_filter_get_info (self), &self->stats));
+  else if (syntax)
+    g_value_take_string (value, syntax->spell (&self->settings.engine));
   else if (G_VALUE_HOLDS_DOUBLE (value))
     g_value_set_double (value, *(const double *) field);
   else if (G_VALUE_HOLDS_BOOLEAN (value))
@@ -73,6 +115,21 @@ gst_relax_properties_get (GObject *object, guint id, GValue *value, GParamSpec *
   GST_OBJECT_UNLOCK (self);
 }
 
+void
+gst_relax_properties_bind (GObjectClass *object_class)
+{
+  object_class->set_property = gst_relax_properties_set;
+  object_class->get_property = gst_relax_properties_get;
+}
+
+void
+gst_relax_properties_install_text (
+    GObjectClass *object_class, guint id, const GstRelaxSyntax *syntax, GParamSpec *pspec)
+{
+  g_param_spec_set_qdata (pspec, syntax_quark (), (gpointer) syntax);
+  g_object_class_install_property (object_class, id, pspec);
+}
+
 GType
 gst_relax_enum_register (const gchar *name, const GEnumValue *values)
 {
@@ -82,40 +139,30 @@ gst_relax_enum_register (const gchar *name, const GEnumValue *values)
   return type;
 }
 
-void
-gst_relax_properties_install (GstRelaxFilterClass *klass)
+GParamSpec *
+gst_relax_param_spec_p_e (const RelaxSettings *defaults)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  return g_param_spec_double ("p-e", "Label error probability",
+      "Label error probability; lower values trust the prior more, higher ones the picture",
+      RELAX_MIN_P_E, RELAX_MAX_P_E, defaults->p_e, GST_RELAX_PARAM_CONTROLLABLE);
+}
+
+GParamSpec *
+gst_relax_param_spec_iterations (const RelaxSettings *defaults)
+{
+  return g_param_spec_uint ("iterations", "Iterations",
+      "The most rounds that a frame may take (0 = show the evidence alone)", 0,
+      RELAX_MAX_ITERATIONS, defaults->iterations, GST_RELAX_PARAM_CONTROLLABLE);
+}
+
+void
+gst_relax_properties_install_shared (GObjectClass *object_class)
+{
   RelaxSettings defaults;
 
-  relax_settings_init (&defaults, klass->info->kind);
-  object_class->set_property = gst_relax_properties_set;
-  object_class->get_property = gst_relax_properties_get;
-
-  /**
-   * GstRelaxFilter:p-e:
-   *
-   * The probability that a label breaks the prior's rules. Lower values trust the prior more, and
-   * higher ones the picture.
-   *
-   * Since: 0.1
-   */
-  g_object_class_install_property (object_class, GST_RELAX_PROPERTY (engine.p_e),
-      g_param_spec_double ("p-e", "Label error probability",
-          "Label error probability; lower values trust the prior more, higher ones the picture",
-          RELAX_MIN_P_E, RELAX_MAX_P_E, defaults.p_e, GST_RELAX_PARAM_CONTROLLABLE));
-
-  /**
-   * GstRelaxFilter:iterations:
-   *
-   * The most rounds that a frame may take. Parts that have converged stop earlier.
-   *
-   * Since: 0.1
-   */
-  g_object_class_install_property (object_class, GST_RELAX_PROPERTY (engine.iterations),
-      g_param_spec_uint ("iterations", "Iterations",
-          "The most rounds that a frame may take (0 = show the evidence alone)", 0,
-          RELAX_MAX_ITERATIONS, defaults.iterations, GST_RELAX_PARAM_CONTROLLABLE));
+  /* These have the same defaults in either kind. */
+  relax_settings_init (&defaults, RELAX_KIND_EDGES);
+  gst_relax_properties_bind (object_class);
 
   /**
    * GstRelaxFilter:sigma:

@@ -34,7 +34,8 @@ def rows_for(name: str, heading: str) -> list[Row]:
 
 def own_properties(element: Gst.Element) -> dict[str, GObject.ParamSpec]:
     specs = element.list_properties()
-    return {spec.name: spec for spec in specs if spec.owner_type == element.__gtype__}
+    owners = (element.__gtype__, element.__gtype__.parent)
+    return {spec.name: spec for spec in specs if spec.owner_type in owners}
 
 
 def spell(value: Any) -> str:
@@ -81,6 +82,17 @@ class Reference(unittest.TestCase):
                     for key, spec in own_properties(element).items()
                 },
             )
+
+    def test_doc_blocks_name_the_type_that_owns_each_property(self) -> None:
+        sources = "".join(path.read_text() for path in ROOT.glob("gst/*.c"))
+        self.assertEqual(
+            set(re.findall(r"^ +\* (Gst\w+):([\w-]+):$", sources, re.MULTILINE)),
+            {
+                (spec.owner_type.name, key)
+                for name in ELEMENTS
+                for key, spec in own_properties(Gst.ElementFactory.make(name)).items()
+            },
+        )
 
     def test_input_formats(self) -> None:
         listed = [name for row in table("Input") for name in row["Formats"].split(", ")]

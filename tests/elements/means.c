@@ -15,6 +15,12 @@ static const gchar *const spellings[][2] = {
   { "40,128,220", "40,128,220" },
   { " < 40.1 , 3e4 > ", "40.1,30000" },
   { "#FF0000, 0,#00a0ff,65535", "#ff0000,0,#00a0ff,65535" },
+  { "40 128\t220", "40,128,220" },
+  { "40;128; 220;", "40,128,220" },
+  { "40,128,", "40,128" },
+  { "[40, 128]", "40,128" },
+  { "('#0f0', \"#A1c\")", "#00ff00,#aa11cc" },
+  { "0xff0000 0X00A0FF 0xff000080", "#ff0000,#00a0ff,#000080" },
   { "<>", "" },
   { "", "" },
   { NULL, "" },
@@ -29,28 +35,53 @@ GST_START_TEST (means_read_back_in_one_spelling)
 }
 GST_END_TEST
 
-static const gchar *const mistakes[] = { "40", "40,", "40,,50", "40 50", "red,green", "-1,2",
-  "1,65536", "nan,1", "#fff,#000", "#ff00000,1", "#+f0000,1", "#gg0000,1", "0x00ff00,1", "<1,2",
-  "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31,32" };
+/* Each with what the message must say. */
+static const gchar *const mistakes[][2] = {
+  { "40", "not 1" },
+  { "40,", "not 1" },
+  { "40,green", "\"green\" is not" },
+  { "-1,2", "\"-1\" is not" },
+  { "1,65536", "\"65536\" is not" },
+  { "+nan,1", "\"+nan\" is not" },
+  { "40,12o,220", "\"12o\" is not" },
+  { "#ff00000,1", "\"#ff00000\" is not" },
+  { "#+f0000,1", "\"#+f0000\" is not" },
+  { "#gg0000,1", "\"#gg0000\" is not" },
+  { "0x80,1", "\"0x80\" is not" },
+  { "+0x80,1", "\"+0x80\" is not" },
+  { "0x80ff0000,1", "\"0x80ff0000\" is not" },
+  { "#\xff%s,1", "%s\" is not" },
+  { "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31,32",
+      "not 33" },
+};
 
-GST_START_TEST (bad_means_are_ignored_with_one_warning)
+GST_START_TEST (bad_means_while_playing_are_ignored_with_one_warning)
 {
   g_autoptr (Rig) rig = rig_new_in_format ("lbpsegment means=1,2", GST_VIDEO_FORMAT_GRAY8);
 
   for (guint i = 0; i < G_N_ELEMENTS (mistakes); i++) {
-    g_object_set (rig->element, "means", mistakes[i], NULL);
+    g_object_set (rig->element, "means", mistakes[i][0], NULL);
     g_bytes_unref (rig_play (rig, 0, 2));
-    rig_expect_message (rig, GST_MESSAGE_WARNING, mistakes[i]);
+    rig_expect_message (rig, GST_MESSAGE_WARNING, mistakes[i][1]);
     assert_means (rig->element, "1,2");
   }
 }
 GST_END_TEST
 
-GST_START_TEST (bad_means_in_a_launch_line_reach_the_bus)
+GST_START_TEST (bad_means_keep_the_element_from_starting_until_they_are_mended)
 {
-  g_autoptr (Rig) rig = rig_new_in_format ("lbpsegment means=red,blue", GST_VIDEO_FORMAT_GRAY8);
+  g_autoptr (Rig) rig = rig_new_in_format ("lbpsegment", GST_VIDEO_FORMAT_GRAY8);
 
-  rig_expect_message (rig, GST_MESSAGE_WARNING, "#rrggbb");
+  gst_element_set_state (rig->element, GST_STATE_READY);
+  g_object_set (rig->element, "means", "40,blue", NULL);
+  for (int attempt = 0; attempt < 2; attempt++) {
+    fail_unless_equals_int (
+        gst_element_set_state (rig->element, GST_STATE_PLAYING), GST_STATE_CHANGE_FAILURE);
+    rig_expect_message (rig, GST_MESSAGE_ERROR, "means=\"40,blue\": \"blue\" is not");
+  }
+  g_object_set (rig->element, "means", "40,#00f", NULL);
+  fail_unless_equals_int (
+      gst_element_set_state (rig->element, GST_STATE_PLAYING), GST_STATE_CHANGE_SUCCESS);
 }
 GST_END_TEST
 
@@ -85,7 +116,7 @@ void
 add_tests (TCase *tests)
 {
   tcase_add_loop_test (tests, means_read_back_in_one_spelling, 0, G_N_ELEMENTS (spellings));
-  tcase_add_test (tests, bad_means_are_ignored_with_one_warning);
-  tcase_add_test (tests, bad_means_in_a_launch_line_reach_the_bus);
+  tcase_add_test (tests, bad_means_while_playing_are_ignored_with_one_warning);
+  tcase_add_test (tests, bad_means_keep_the_element_from_starting_until_they_are_mended);
   tcase_add_loop_test (tests, ids_follow_the_order_of_the_means, 0, G_N_ELEMENTS (fixed));
 }

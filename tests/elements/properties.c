@@ -6,7 +6,13 @@
 
 #define SETTLING_FRAMES 20
 
-/* The element's own writable properties. */
+static gint
+compare_ids (gconstpointer a, gconstpointer b)
+{
+  return (gint) (*(GParamSpec *const *) a)->param_id - (gint) (*(GParamSpec *const *) b)->param_id;
+}
+
+/* The element's own writable properties, in the order of their fields. */
 static GPtrArray *
 list_settings (GstElement *element)
 {
@@ -16,10 +22,12 @@ list_settings (GstElement *element)
   GPtrArray *own = g_ptr_array_new ();
 
   for (guint i = 0; i < count; i++) {
-    if (all[i]->owner_type == G_OBJECT_TYPE (element) && all[i]->flags & G_PARAM_WRITABLE)
+    if (g_type_is_a (all[i]->owner_type, g_type_from_name ("GstRelaxFilter")) &&
+        all[i]->flags & G_PARAM_WRITABLE)
       g_ptr_array_add (own, all[i]);
   }
   fail_unless (own->len > 0);
+  g_ptr_array_sort (own, compare_ids);
   return own;
 }
 
