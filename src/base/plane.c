@@ -12,6 +12,15 @@ rlx_plane_new (Arena *arena, int width, int height)
 }
 
 void
+rlx_plane_fill (const Plane *plane, Band rows, int16_t value)
+{
+  int16_t *first = plane_row (plane, rows.first) - ROW_ALIGN;
+
+  for (ptrdiff_t i = 0; i < (rows.end - rows.first) * plane->stride; i++)
+    first[i] = value;
+}
+
+void
 rlx_row_extend (int16_t *row, int width)
 {
   const int16_t first = row[0], last = row[width - 1];

@@ -22,6 +22,14 @@
  * either side of a row. */
 #define ROW_ALIGN 64
 
+/* Rows of scratch from one worker's to the next one's. Any nearer, the processor's prefetcher would
+ * pull them back and forth between the cores. */
+#define ROWS_APART 32
+
+typedef struct {
+  int first, end;
+} Band;
+
 typedef struct {
   int x, y, width, height;
 } Rect;
@@ -81,6 +89,20 @@ round_up (int value, int multiple)
   return divide_up (value, multiple) * multiple;
 }
 
+/* The band and `reach` more rows on either side, of `rows` in all. */
+static inline Band
+band_widen (Band band, int reach, int rows)
+{
+  return (Band){ max_int (band.first - reach, 0), min_int (band.end + reach, rows) };
+}
+
+/* Band `index` of those of `rows` rows that a plane is cut into. */
+static inline Band
+plane_band (const Plane *plane, int rows, int index)
+{
+  return (Band){ index * rows, min_int ((index + 1) * rows, plane->height) };
+}
+
 static inline int16_t *
 plane_row (const Plane *plane, int y)
 {
@@ -102,6 +124,9 @@ plane_row_wrapped (const Plane *plane, int y)
 }
 
 Plane rlx_plane_new (Arena *arena, int width, int height);
+
+/* Sets a band's rows, with their padding. */
+void rlx_plane_fill (const Plane *plane, Band rows, int16_t value);
 
 /* Repeats the first and last samples of a plane's row through its padding. */
 void rlx_row_extend (int16_t *row, int width);

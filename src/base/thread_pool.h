@@ -13,17 +13,6 @@ typedef struct {
   int capacity; /* how many need scratch memory; fixed for an engine's life */
 } Workers;
 
-typedef struct {
-  int first, end;
-} Band;
-
-/* The band and `reach` more rows on either side, of `rows` in all. */
-static inline Band
-band_widen (Band band, int reach, int rows)
-{
-  return (Band){ max_int (band.first - reach, 0), min_int (band.end + reach, rows) };
-}
-
 /* Each engine holds the pool for its lifetime; the last to let go stops the threads. */
 void rlx_pool_acquire (void);
 void rlx_pool_release (void);

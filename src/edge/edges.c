@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* The edge analyser: evidence in one pass over the frame, relaxation in a second. */
+#include <string.h>
+
 #include "analysis/analyser.h"
+#include "scene/carry.h"
 
 #include "edge/evidence/evidence.h"
 #include "edge/map_kernels.h"
@@ -12,6 +15,7 @@ typedef struct {
   const Scene *scene;
   const MapKernels *kernels;
   EdgeMaps maps;
+  ByteMap spare;
 
   Dictionary dictionary;
   Support support;
@@ -44,6 +48,7 @@ create (Arena *arena, const Compute *compute, const Scene *scene, const RelaxSet
   edges->kernels = ISA_KERNELS (rlx_map_kernels, compute->isa);
   edges->maps.seeds = rlx_byte_map_new (arena, scene->width, scene->height);
   edges->maps.probability = rlx_byte_map_new (arena, scene->width, scene->height);
+  edges->spare = rlx_byte_map_new (arena, scene->width, scene->height);
   rlx_dictionary_build (&edges->dictionary);
 
   if (settings->evidence != RELAX_EVIDENCE_DIFFERENCES)
@@ -93,10 +98,23 @@ relax_task (void *context, int task, int worker)
                              ? rlx_chains_relax (edges->chains, &edges->maps, band, worker)
                              : rlx_field_relax (edges->field, &edges->maps, band, worker);
   for (int y = band.first; y < band.end; y += TILE_HEIGHT) {
-    if (rlx_any_marked (&scene->due, y / TILE_HEIGHT))
+    if (scene->moves || rlx_any_marked (&scene->due, y / TILE_HEIGHT))
       edges->n_edges[y / TILE_HEIGHT] = edges->kernels->count_edges (byte_row (probability, y),
           min_int (TILE_HEIGHT, band.end - y) * (int) probability->stride);
   }
+}
+
+static void
+carry (Edges *edges, ByteMap *map)
+{
+  const ByteMap from = *map;
+
+  for (int tile_y = 0; tile_y < edges->scene->due.height; tile_y++)
+    carry_map_tiles (edges->scene, &from, tile_y, &edges->spare);
+  for (int y = 0; y < edges->scene->height; y++)
+    memset (byte_row (&edges->spare, y) + edges->scene->width, 0, TILE_WIDTH);
+  *map = edges->spare;
+  edges->spare = from;
 }
 
 static void
@@ -115,6 +133,10 @@ analyse (void *state, const Request *request, RelaxStats *stats)
       rlx_chains_set_support (edges->chains, &edges->dictionary, &edges->support);
   }
   edges->n_bands = round_up (edges->least_bands, compute->workers.count);
+  if (scene->moves) {
+    carry (edges, &edges->maps.seeds);
+    carry (edges, &edges->maps.probability);
+  }
   edges->sensitivity = settings->sensitivity;
   edges->prior = request->restart || scene->cut ? NULL : &edges->maps.probability;
   if (edges->evidence)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/analyser.h"
+#include "base/byte_map.h"
 
 /* Probabilities are in 255ths. A pixel this sure either way is settled, and is updated no more. */
 #define SETTLED_EDGE 252
@@ -18,12 +19,6 @@
 /* The evidence leaves no tile with more unsettled seeds than this. */
 #define CROWDED_TILE (TILE_WIDTH * TILE_HEIGHT / 6)
 
-/* Zero all around: one row above and below, and ROW_ALIGN bytes to the right. */
-typedef struct {
-  uint8_t *data;
-  ptrdiff_t stride;
-} ByteMap;
-
 typedef struct {
   ByteMap seeds;
   ByteMap probability; /* the result, and the next frame's prior */
@@ -33,14 +28,6 @@ typedef struct {
 typedef struct {
   int first, end;
 } Span;
-
-static inline uint8_t *
-byte_row (const ByteMap *map, int y)
-{
-  return map->data + y * map->stride;
-}
-
-ByteMap rlx_byte_map_new (Arena *arena, int width, int height);
 
 /* Finds the next run of marked tiles in a row, from span->end on; start from an empty span at 0. */
 bool rlx_next_span (const Plane *tiles, int tile_y, Span *span);

@@ -123,7 +123,7 @@ rlx_units_to_samples (const RelaxImage *image, const Levels *levels, const float
     const float value = format->family == FAMILY_RGB ? rgb[c] : units[c];
 
     if (c == 0 || format->family == FAMILY_RGB)
-      samples[c] = round_sample ((value - levels->offset) / levels->gain, format->depth);
+      samples[c] = round_sample (levels_to_sample (levels, value), format->depth);
     else
       samples[c] =
           round_sample (neutral + (value - UNITS_NEUTRAL) / rlx_chroma_gain (image), format->depth);

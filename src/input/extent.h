@@ -1,15 +1,16 @@
 /* SPDX-License-Identifier: MIT */
-/* The codes that a GRAY16 scene uses, leaving out stuck pixels, black bars and captions. */
+/* The codes that a GRAY16 scene uses. What is small and far from the rest, as a hot spot, a caption
+ * or a row of telemetry is, widens them only so far. */
 #pragma once
 
-#include "input/source.h"
+#include "input/levels.h"
 
 /* Each survey reads a few rows. This many in turn cover the image evenly. */
 #define EXTENT_PHASES 16
 
 typedef struct {
-  int low, high;
-  int grain; /* the mean step from pixel to pixel where the scene is calmest */
+  CodeRange codes;
+  int grain; /* the usual step from one pixel to the next */
 } Extent;
 
 /* Returns false for 8-bit values in 16-bit words. `spare` holds a row. */

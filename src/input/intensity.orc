@@ -31,22 +31,31 @@ mulhuw word, word, gain
 addw luma, word, offset
 
 
-# Spreads the codes from `first` to `first` + `span`, and clamps the rest.
+# Spreads the codes from `first` to `last`, and squeezes those on either side.
 .function rlx_orc_luma_from_window
 .dest 2 luma orc_int16
 .source 2 samples
 .param 2 first
-.param 2 span
+.param 2 last
 .param 2 shift
 .param 2 gain
 .param 2 offset
+.param 2 low_gain
+.param 2 high_gain
 .temp 2 word
+.temp 2 beyond
 
-subusw word, samples, first
-minuw word, word, span
+minuw word, samples, last
+subusw word, word, first
 shlw word, word, shift
 mulhuw word, word, gain
-addw luma, word, offset
+addw word, word, offset
+subusw beyond, samples, last
+mulhuw beyond, beyond, high_gain
+addw word, word, beyond
+subusw beyond, first, samples
+mulhuw beyond, beyond, low_gain
+subw luma, word, beyond
 
 
 .function rlx_orc_swap_bytes

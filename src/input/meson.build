@@ -8,12 +8,11 @@ engine_sources += [
 ]
 
 engine_sources += files(
-  'bars.c',
+  'code_window.c',
   'color.c',
   'extent.c',
   'format.c',
   'reader.c',
   'source.c',
-  'window.c',
 )
 kernel_sources += files('read_kernels.c')

@@ -26,16 +26,20 @@ word_scale (float gain, int shift, float offset)
 }
 
 static void
-init_window (Reader *reader, const Levels *levels)
+init_stretch (Reader *reader, const Levels *levels)
 {
-  CodeWindow *window = &reader->window;
-  const float last = fminf (floorf ((UNITS_MAX - 2 - levels->offset) / levels->gain), UINT16_MAX);
+  const CodeRange all = { max_int (0, (int) ceilf (-levels->offset / levels->gain)),
+    (int) fminf (floorf ((UNITS_MAX - 2 - levels->offset) / levels->gain), UINT16_MAX) };
+  const Stretch stretch = {
+    .window = levels->is_stretched ? levels->window : all,
+    .shift = max_int (0, ilogbf (levels->gain) + 1),
+    .low_gain = (int) ldexpf (levels->low_gain, WORD_BITS),
+    .high_gain = (int) ldexpf (levels->high_gain, WORD_BITS),
+  };
 
-  window->first = max_int (0, (int) ceilf (-levels->offset / levels->gain));
-  window->span = (int) last - window->first;
-  window->shift = max_int (0, ilogbf (levels->gain) + 1);
+  reader->stretch = stretch;
   reader->luma = word_scale (
-      levels->gain, window->shift, levels->offset + levels->gain * (float) window->first);
+      levels->gain, stretch.shift, levels->offset + levels->gain * (float) stretch.window.low);
 }
 
 static void
@@ -72,7 +76,7 @@ rlx_reader_init (Reader *reader, const RelaxImage *image, const Levels *levels, 
   if (format->family == FAMILY_RGB) {
     init_weights (reader, levels);
   } else if (format->depth == WORD_BITS) {
-    init_window (reader, levels);
+    init_stretch (reader, levels);
   } else {
     reader->luma = word_scale (levels->gain, shift, levels->offset);
     reader->chroma = word_scale (rlx_chroma_gain (image), shift, 0);
@@ -101,7 +105,7 @@ static void
 read_word_luma (const Reader *reader, const uint8_t *row, int count, int16_t *luma, uint16_t *spare)
 {
   const Format *format = reader->format;
-  const CodeWindow *window = &reader->window;
+  const Stretch *stretch = &reader->stretch;
   const WordScale scale = reader->luma;
   const void *words = row;
 
@@ -114,8 +118,8 @@ read_word_luma (const Reader *reader, const uint8_t *row, int count, int16_t *lu
   }
 
   if (format->depth == WORD_BITS) {
-    rlx_orc_luma_from_window (
-        luma, words, window->first, window->span, window->shift, scale.gain, scale.offset, count);
+    rlx_orc_luma_from_window (luma, words, stretch->window.low, stretch->window.high,
+        stretch->shift, scale.gain, scale.offset, stretch->low_gain, stretch->high_gain, count);
   } else {
     const int unused = WORD_BITS - format->depth;
     const int shift = unused - format->low_bits - 8 * format->component[0].offset;

@@ -5,17 +5,18 @@
 #include "input/read_kernels.h"
 #include "input/source.h"
 
-/* GRAY16 codes from `first` to `first` + `span` are shifted up and scaled; the rest are clamped. */
+/* GRAY16 codes within `window` are shifted up and scaled. The rest have gains in 65536ths. */
 typedef struct {
-  int first, span, shift;
-} CodeWindow;
+  CodeRange window;
+  int shift, low_gain, high_gain;
+} Stretch;
 
 typedef struct {
   RelaxImage image;
   const Format *format;
   const ReadKernels *kernels;
   WordScale luma, chroma;
-  CodeWindow window;
+  Stretch stretch;
   RgbWeights weights[MAX_PLANES];
 } Reader;
 

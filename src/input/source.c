@@ -1,16 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 #include "input/source.h"
 
-#include "input/bars.h"
+#include "input/code_window.h"
 #include "input/color.h"
 #include "input/reader.h"
-#include "input/window.h"
 
 struct Source {
   Isa isa;
   Reader reader;
-  Window window;
-  Bars bars;
+  CodeWindow window;
   Plane spare, lower; /* a row of each for every worker */
 };
 
@@ -30,17 +28,15 @@ rlx_source_new (Arena *arena, int width, int workers, Isa isa)
 void
 rlx_source_forget (Source *source)
 {
-  source->window = (Window){ 0 };
-  source->bars = (Bars){ 0 };
+  source->window = (CodeWindow){ 0 };
 }
 
 void
-rlx_source_open (Source *source, const RelaxImage *image, Levels *levels, Rect *picture)
+rlx_source_open (Source *source, const RelaxImage *image, CodeRange named, Levels *levels)
 {
   *levels = rlx_nominal_levels (image);
   if (rlx_format (image->format)->depth == WORD_BITS)
-    rlx_window_follow (&source->window, image, plane_row (&source->spare, 0), levels);
-  *picture = rlx_bars_follow (&source->bars, image, levels);
+    rlx_code_window_follow (&source->window, image, named, plane_row (&source->spare, 0), levels);
   rlx_reader_init (&source->reader, image, levels, source->isa);
 }
 

@@ -6,24 +6,7 @@
 
 #include "base/plane.h"
 #include "base/simd/isa.h"
-
-/* units = offset + gain * sample, for intensity in the input's own sample values. */
-typedef struct {
-  float gain, offset;
-  float quantum; /* units: a level, or one code of 16-bit input whose narrow range is stretched */
-  RelaxMatrix matrix; /* never the default */
-} Levels;
-
-/* A change of brightness: after = offset + gain * before, in working units. */
-typedef struct {
-  float gain, offset;
-} Exposure;
-
-static inline Exposure
-levels_change (const Levels *from, const Levels *to)
-{
-  return (Exposure){ to->gain / from->gain, to->offset - from->offset * to->gain / from->gain };
-}
+#include "input/levels.h"
 
 typedef struct Source Source;
 
@@ -36,12 +19,12 @@ uint32_t rlx_units_to_color (const Levels *levels, const float units[MAX_PLANES]
 
 Source *rlx_source_new (Arena *arena, int width, int workers, Isa isa);
 
-/* Drops the range and the bars found in earlier frames. */
+/* Drops the window found in earlier frames. */
 void rlx_source_forget (Source *source);
 
-/* Turns to the stream's next image. Finds the black bars and, for GRAY16, the window of values to
- * spread over the working range. Both hold steady from frame to frame. */
-void rlx_source_open (Source *source, const RelaxImage *image, Levels *levels, Rect *picture);
+/* Turns to the stream's next image. For GRAY16, finds the window of codes to spread over the
+ * working range, which holds steady from frame to frame and includes those that are `named`. */
+void rlx_source_open (Source *source, const RelaxImage *image, CodeRange named, Levels *levels);
 
 /* `count` samples from (x, y), all inside the image, with x even. Writes no more than that. */
 void rlx_source_read_luma (

@@ -1,14 +1,30 @@
 /* SPDX-License-Identifier: MIT */
 #include "scene/builder.h"
 
-#include "scene/averager.h"
+#include <math.h>
+
+#include "scene/intake.h"
+#include "scene/temporal_filter.h"
+#include "scene/validity.h"
+
+#define TILE_ROWS_PER_TASK 4
+/* Blocks that differ in contrast by more than this match falsely. */
+#define MOST_GAIN_IN_MOTION 0.2f
 
 struct SceneBuilder {
   Scene scene;
-  Source *source;
-  Survey *survey;
-  Averager *averager;
+  const Compute *compute;
+  Pyramid frame; /* changes places with the scene's picture, once that has been blended into it */
   bool is_empty;
+
+  Source *source;
+  Intake *intake;
+  ValidityFinder *validity;
+  StatisticsMeter *statistics;
+  MotionEstimator *motion;
+  ChangeMeter *change;
+  NoiseMeter *noise;
+  TemporalFilter *filter;
 };
 
 SceneBuilder *
@@ -21,21 +37,27 @@ rlx_scene_builder_new (Arena *arena, const Compute *compute, int width, int heig
   if (!builder)
     return NULL;
   scene = &builder->scene;
-  *scene = (Scene){ .width = width, .height = height, .n_planes = n_planes };
-  for (int plane = 0; plane < scene->n_planes; plane++) {
-    const int step = plane ? 2 : 1;
-
-    scene->mean[plane] =
-        rlx_plane_new (arena, divide_up (scene->width, step), divide_up (scene->height, step));
-    scene->cells[plane] = rlx_plane_new (arena, cells_x, cells_y);
-  }
-  scene->age = rlx_plane_new (arena, cells_x, cells_y);
-  scene->due = rlx_plane_new (
-      arena, divide_up (scene->width, TILE_WIDTH), divide_up (scene->height, TILE_HEIGHT));
-  builder->source = rlx_source_new (arena, scene->width, compute->workers.capacity, compute->isa);
-  builder->survey = rlx_survey_new (arena, compute, scene);
-  builder->averager = rlx_averager_new (arena, compute, scene);
+  *scene = (Scene){
+    .width = width,
+    .height = height,
+    .n_planes = n_planes,
+    .picture = rlx_pyramid_new (arena, width, height, n_planes),
+    .sigma = rlx_plane_new (arena, cells_x, cells_y),
+    .validity = rlx_plane_new (arena, cells_x, cells_y),
+    .remembered = rlx_plane_new (arena, cells_x, cells_y),
+    .due = rlx_plane_new (arena, divide_up (width, TILE_WIDTH), divide_up (height, TILE_HEIGHT)),
+  };
+  builder->compute = compute;
+  builder->frame = rlx_pyramid_new (arena, width, height, n_planes);
   builder->is_empty = true;
+  builder->source = rlx_source_new (arena, width, compute->workers.capacity, compute->isa);
+  builder->intake = rlx_intake_new (arena, compute, builder->source, &builder->frame);
+  builder->validity = rlx_validity_finder_new (arena, &scene->validity);
+  builder->statistics = rlx_statistics_meter_new (arena, compute->isa);
+  builder->motion = rlx_motion_estimator_new (arena, compute, scene);
+  builder->change = rlx_change_meter_new (arena, compute->isa, scene);
+  builder->noise = rlx_noise_meter_new (arena, compute, scene);
+  builder->filter = rlx_temporal_filter_new (arena, compute, scene);
   return builder;
 }
 
@@ -51,20 +73,86 @@ rlx_scene_builder_forget (SceneBuilder *builder)
   builder->is_empty = true;
 }
 
-/* Carries a plane over to a new window on 16-bit input. */
-static void
-change_levels (const Plane *plane, const Levels *from, const Levels *to)
+static CodeRange
+named_codes (const RelaxSettings *settings)
 {
-  const Exposure change = levels_change (from, to);
-  const int end = round_up (plane->width, ROW_ALIGN) + ROW_ALIGN;
+  CodeRange named = NO_CODES;
 
-  for (int y = 0; y < plane->height; y++) {
-    int16_t *row = plane_row (plane, y);
-
-    for (int x = -ROW_ALIGN; x < end; x++)
-      row[x] =
-          (int16_t) clamp_int ((int) (change.offset + change.gain * (float) row[x]), 0, UNITS_MAX);
+  for (const RelaxMean *mean = settings->means; mean < settings->means + settings->n_means;
+       mean++) {
+    if (!mean->is_color)
+      named = (CodeRange){ min_int (named.low, (int) mean->grey),
+        max_int (named.high, (int) ceil (mean->grey)) };
   }
+  return named;
+}
+
+static void
+read_task (void *context, int task, int worker)
+{
+  const SceneBuilder *builder = context;
+  const Band tiles = plane_band (&builder->scene.due, TILE_ROWS_PER_TASK, task);
+
+  for (int tile_y = tiles.first; tile_y < tiles.end; tile_y++) {
+    rlx_intake_read (
+        builder->intake, builder->scene.levels.quantum, tile_y, tile_y > tiles.first, worker);
+    rlx_noise_meter_look (builder->noise, &builder->frame, tile_y, worker);
+  }
+}
+
+/* Returns how the units have changed. */
+static Exposure
+read_frame (SceneBuilder *builder, const RelaxImage *image, const RelaxSettings *settings)
+{
+  Scene *scene = &builder->scene;
+  const Levels before = scene->levels;
+
+  if (scene->fresh)
+    rlx_source_forget (builder->source);
+  rlx_source_open (builder->source, image, named_codes (settings), &scene->levels);
+  rlx_workers_run (&builder->compute->workers, divide_up (scene->due.height, TILE_ROWS_PER_TASK),
+      read_task, builder);
+  return scene->fresh ? SAME_EXPOSURE : levels_change (&before, &scene->levels);
+}
+
+static void
+publish (SceneBuilder *builder, const FrameStatistics *statistics, const FilterInput *found,
+    double given_sigma)
+{
+  Scene *scene = &builder->scene;
+  const Pyramid spare = scene->picture;
+
+  scene->picture = builder->frame;
+  builder->frame = spare;
+  scene->exposure = found->changes ? found->changes->light.exposure : SAME_EXPOSURE;
+  scene->chroma_gain = found->changes ? found->changes->light.chroma_gain : 1;
+  scene->activity = statistics->activity;
+  for (int plane = 0; plane < scene->n_planes; plane++) {
+    scene->noise[plane] = found->noise->noise[plane];
+    scene->contrast[plane] = statistics->contrast[plane];
+  }
+  for (int scale = 0; given_sigma > 0 && scale < NOISE_SCALES; scale++)
+    scene->noise[0].white[scale] =
+        clamp_float ((float) given_sigma * scene->levels.gain, 1, UNITS_MAX);
+}
+
+/* Takes the motion and the light out of the difference from the mean. */
+static const CellChanges *
+measure_changes (SceneBuilder *builder, const FrameStatistics *statistics, Exposure window,
+    Prediction *prediction)
+{
+  const float frames = rlx_temporal_filter_frames (builder->filter);
+  const CellChanges *changes =
+      rlx_change_measure (builder->change, &builder->frame, prediction, statistics, window, frames);
+
+  if (builder->scene.moves && fabsf (changes->light.exposure.gain - 1) > MOST_GAIN_IN_MOTION) {
+    *prediction = rlx_motion_forget (builder->motion);
+    changes = rlx_change_measure (
+        builder->change, &builder->frame, prediction, statistics, window, frames);
+  }
+  if (changes->is_cut)
+    rlx_motion_forget (builder->motion);
+  return changes;
 }
 
 void
@@ -72,32 +160,25 @@ rlx_scene_builder_advance (
     SceneBuilder *builder, const RelaxImage *image, const RelaxSettings *settings, bool all_due)
 {
   Scene *scene = &builder->scene;
-  const Levels before = scene->levels;
-  const Findings *findings;
-  bool new_levels;
+  const Pyramid *frame = &builder->frame;
+  const float frames = rlx_temporal_filter_frames (builder->filter);
+  const FrameStatistics *statistics;
+  Prediction prediction;
+  FilterInput input = { .frame = frame, .carried_ages = &prediction.ages, .all_due = all_due };
+  Exposure window;
 
   scene->fresh = builder->is_empty || !settings->warm_start;
   builder->is_empty = false;
-  if (scene->fresh)
-    rlx_source_forget (builder->source);
-  rlx_source_open (builder->source, image, &scene->levels, &scene->picture);
-  new_levels =
-      !scene->fresh && (scene->levels.gain != before.gain || scene->levels.offset != before.offset);
-  if (new_levels) {
-    change_levels (&scene->mean[0], &before, &scene->levels);
-    change_levels (&scene->cells[0], &before, &scene->levels);
-  }
-
-  findings = rlx_survey_take (builder->survey, builder->source, scene->fresh, new_levels);
-  scene->cut = findings->cut;
-  scene->activity = findings->activity;
-  for (int plane = 0; plane < scene->n_planes; plane++) {
-    scene->noise[plane] = findings->noise[plane];
-    scene->contrast[plane] = findings->contrast[plane];
-  }
-  for (int scale = 0; settings->sigma > 0 && scale < NOISE_SCALES; scale++)
-    scene->noise[0].white[scale] =
-        clamp_float ((float) settings->sigma * scene->levels.gain, 1, UNITS_MAX);
-
-  rlx_averager_run (builder->averager, builder->source, findings, all_due || new_levels);
+  window = read_frame (builder, image, settings);
+  rlx_validity_follow (builder->validity, frame, scene);
+  statistics = rlx_statistics_measure (builder->statistics, scene, frame);
+  prediction = rlx_motion_estimate (builder->motion, frame,
+      rlx_temporal_filter_ages (builder->filter), frames, &statistics->noise[0]);
+  input.changes = scene->fresh ? NULL : measure_changes (builder, statistics, window, &prediction);
+  scene->cut = input.changes && input.changes->is_cut;
+  input.noise = rlx_noise_meter_update (builder->noise, statistics,
+      input.changes && !scene->cut ? &input.changes->residual[0] : NULL, frames);
+  input.repeats = statistics->repeats;
+  rlx_temporal_filter_run (builder->filter, &input);
+  publish (builder, statistics, &input, settings->sigma);
 }

@@ -1,3 +1,18 @@
 # SPDX-License-Identifier: MIT
-engine_sources += files('averager.c', 'gauge.c', 'noise.c', 'patches.c', 'builder.c', 'survey.c')
-kernel_sources += files('scene_kernels.c')
+engine_sources += files(
+  'builder.c',
+  'camera.c',
+  'carry.c',
+  'change.c',
+  'frame_statistics.c',
+  'gain.c',
+  'intake.c',
+  'motion.c',
+  'noise.c',
+  'noise_map.c',
+  'patches.c',
+  'pyramid.c',
+  'temporal_filter.c',
+  'validity.c',
+)
+kernel_sources += files('filter_kernels.c', 'motion_kernels.c', 'noise_kernels.c', 'picture_kernels.c')

@@ -40,20 +40,12 @@ rlx_noise_of_mean (const Noise *noise, float side)
   return rlx_noise_white (noise, COMPARED_APART * side) / side;
 }
 
-float
-rlx_noise_left (const Noise *noise, int age)
-{
-  return sqrtf (1 - noise->temporal_share * (1 - 1 / (float) age));
-}
-
 Noise
 rlx_noise_without_texture (const Noise *noise)
 {
   const float *white = noise->white;
-  /* Grain rises ever more slowly with the scale, and texture does not change between frames. */
+  /* Grain rises ever more slowly with the scale. */
   const float grain = white[1] * fmaxf (white[1] / white[0], 1);
-  const float temporal = white[2] * sqrtf (noise->temporal_share);
-  const float coarse = fminf (white[2], fmaxf (grain, temporal));
 
-  return (Noise){ { white[0], white[1], coarse }, temporal * temporal / (coarse * coarse) };
+  return (Noise){ { white[0], white[1], fminf (white[2], grain) } };
 }

@@ -4,13 +4,13 @@
 
 #define NOISE_SCALES 3 /* blocks of 1, 2 and 4 samples a side */
 
+#define ROUNDING_NOISE 0.29f /* quanta; the cleanest picture has this much */
+
 /* All in working units, and never zero. */
 typedef struct {
   /* The sigma of the white noise that would differ as much from block to block. Equal for white
    * noise; rising with the scale for the correlated noise of cameras and codecs. */
   float white[NOISE_SCALES];
-  /* The share of the variance that changes from frame to frame, and so averages away. */
-  float temporal_share;
 } Noise;
 
 /* The standard deviation of one sample. */
@@ -21,9 +21,6 @@ float rlx_noise_white (const Noise *noise, float side);
 
 /* The standard deviation of a block's mean, as it differs from the blocks around it. */
 float rlx_noise_of_mean (const Noise *noise, float side);
-
-/* What is left of the noise's standard deviation in a mean of `age` frames, from 0 to 1. */
-float rlx_noise_left (const Noise *noise, int age);
 
 /* The same noise, less what may be the picture's own texture at the coarsest scale. */
 Noise rlx_noise_without_texture (const Noise *noise);

@@ -1,46 +1,96 @@
 /* SPDX-License-Identifier: MIT */
-/* What both analysers work from: the picture averaged over time wherever it is still, its noise,
- * and the parts of it that are worth another look. */
+/* All that the analysers know of the stream, and may not change: the picture at a few scales,
+ * averaged over time, with the noise, validity, gain and motion of each part. */
 #pragma once
 
-#include <relax/relax.h>
-
 #include "base/compute.h"
-#include "base/plane.h"
 #include "input/source.h"
 #include "scene/noise.h"
+#include "scene/pyramid.h"
 
-#define CELL_SIZE 4 /* pixels a side; motion is judged cell by cell */
+#define CELL_SIZE 4 /* pixels a side; change is judged cell by cell */
 #define TILE_WIDTH 32
 #define TILE_HEIGHT 16
 #define TILE_CELLS_X (TILE_WIDTH / CELL_SIZE)
 #define TILE_CELLS_Y (TILE_HEIGHT / CELL_SIZE)
+
 #define MEAN_FRAMES 16 /* the most frames that the running mean spans */
+#define SIGMA_ONE 256
+#define MAX_SHIFT 60 /* pixels a frame, either way; the padding of a row covers it */
+
+/* From a place in this frame to where it was in the last, in pixels. */
+typedef struct {
+  int8_t x, y;
+} Shift;
+
+/* A tile's cells move with the camera, or with a subject that moves on its own. */
+typedef struct {
+  Shift camera, subject;
+  uint32_t subject_cells; /* a bit for each cell, in reading order */
+} TileMotion;
+
+/* How the picture as a whole has moved since the last frame. */
+typedef struct {
+  float x, y; /* of its centre, in pixels, to the right and down */
+  float roll; /* radians, clockwise */
+  float zoom; /* the share by which it has grown */
+} CameraMotion;
 
 typedef struct {
-  /* Fixed for the life of the arena. */
+  /* Fixed for the scene's life, as are the sizes and strides of its planes. */
   int width, height;
   int n_planes; /* 1, or 3 with colour */
 
-  /* The running mean: this frame alone wherever it moved. Rows are extended into their padding. */
-  Plane mean[MAX_PLANES];
-  /* The same, averaged over each cell; extended too. */
-  Plane cells[MAX_PLANES];
-  /* For each cell, the frames in its mean: 1 where it moved, and at most MEAN_FRAMES. Extended. */
-  Plane age;
-  /* For each tile, nonzero if it must be analysed. Elsewhere the last result stands. Tiles at
-   * rest fall due now and then, so results follow slow changes. */
-  Plane due;
+  /* The running mean, in this frame's place and light: this frame alone wherever the past does not
+   * explain it. Stuck pixels are mended. Its address changes from frame to frame. */
+  Pyramid picture;
 
-  Noise noise[MAX_PLANES];    /* of a single frame */
-  float contrast[MAX_PLANES]; /* the picture's standard deviation, in working units */
-  float activity; /* of intensity: the mean size of the difference between neighbouring cells */
-  Rect picture;   /* the frame less any black bars */
   Levels levels;
+  Noise noise[MAX_PLANES];    /* of a single frame, where it is quiet */
+  float contrast[MAX_PLANES]; /* the standard deviation of the valid picture, in working units */
+  float activity; /* of intensity: the mean size of the difference between neighbouring cells */
 
-  bool fresh; /* there is no history: every age is 1 and every tile is due */
-  bool cut;   /* most of the picture has just changed at once */
+  /* For each cell, with rows extended. */
+  /* The root of the variance of the noise that is in the picture there, as a multiple of `noise`,
+   * in 256ths. Below SIGMA_ONE where frames have been averaged, above it in a noisier part; never
+   * 0. */
+  Plane sigma;
+  /* 0 where the frame shows no scene, as in bars, a surround or telemetry; otherwise all ones. Such
+   * cells are analysed like the rest, but nothing may be learned from them. */
+  Plane validity;
+  /* All ones where the last frame, moved along, showed the same thing, so that its result there is
+   * worth remembering. 0 where an analyser must start cold. */
+  Plane remembered;
+  Rect bounds; /* of the valid cells, in pixels; never empty */
+
+  /* The gain: how the units of intensity have changed since the last frame, by the light or by a
+   * new window on 16-bit input. Whatever an analyser keeps in units must follow it. */
+  Exposure exposure;
+  float chroma_gain; /* likewise, about UNITS_NEUTRAL */
+
+  /* For each tile. Whatever an analyser keeps by place must follow the motion: see carry.h. */
+  const TileMotion *motion; /* `due.width` to a row; all zero unless `moves` */
+  /* Nonzero if the tile must be analysed. Elsewhere the last result, moved along, may stand. Every
+   * tile falls due now and then, so results follow slow changes. */
+  Plane due;
+  bool moves;
+  CameraMotion camera;
+
+  bool fresh; /* there is no history: nothing is remembered and every tile is due */
+  bool cut;   /* the same, as most of the picture has just changed at once */
 } Scene;
+
+static inline const TileMotion *
+scene_motion_row (const Scene *scene, int tile_y)
+{
+  return scene->motion + tile_y * scene->due.width;
+}
+
+static inline bool
+tile_moves (const TileMotion *motion)
+{
+  return motion->camera.x || motion->camera.y || motion->subject_cells;
+}
 
 /* Marks each lone tile between two marked ones, as starting a new run costs more than a tile. */
 static inline void

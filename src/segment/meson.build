@@ -5,7 +5,6 @@ engine_sources += files(
   'belief/solver.c',
   'classes/classes.c',
   'classes/cluster.c',
-  'classes/exposure.c',
   'classes/histogram.c',
   'classes/identity.c',
   'classes/matching.c',

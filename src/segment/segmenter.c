@@ -40,7 +40,7 @@ report (const Classes *classes, const Tally *tally, const Scene *scene, RelaxSta
     const float variance = noise * noise * classes->grain[id] + classes->own_texture[id];
 
     stats->classes[id] = (RelaxClass){
-      .mean = (classes->shade[id].plane[0] - levels->offset) / levels->gain,
+      .mean = levels_to_sample (levels, classes->shade[id].plane[0]),
       .sigma = has_member (classes->active, id) ? sqrtf (variance) / levels->gain : 0,
       .area = (double) tally->pixels[id] / pixels,
       .color = rlx_units_to_color (levels, classes->shade[id].plane),

@@ -49,10 +49,11 @@ step_at (const Plane *plane, int x, int y, float inverse_variance)
 static Step
 strongest_step (const Scene *scene, int x, int y, const float inverse_variance[MAX_PLANES])
 {
-  Step best = step_at (&scene->mean[0], x, y, inverse_variance[0]);
+  Step best = step_at (pyramid_finest (&scene->picture, 0), x, y, inverse_variance[0]);
 
   for (int plane = 1; plane < scene->n_planes; plane++) {
-    Step step = step_at (&scene->mean[plane], x / 2, y / 2, inverse_variance[plane]);
+    Step step =
+        step_at (pyramid_finest (&scene->picture, plane), x / 2, y / 2, inverse_variance[plane]);
 
     /* Chroma steps only after every second pixel. */
     step.across *= x % 2;
@@ -72,22 +73,19 @@ rlx_differences_measure (
 {
   const Scene *scene = differences->scene;
   const float boost = (float) exp2 ((sensitivity - 0.5) / SENSITIVITY_PER_OCTAVE);
-  float inverse_variance[MEAN_FRAMES + 1][MAX_PLANES] = { 0 };
+  float inverse_variance[MAX_PLANES] = { 0 };
 
-  for (int age = 1; age <= MEAN_FRAMES; age++) {
-    for (int plane = 0; plane < scene->n_planes; plane++) {
-      const Noise *noise = &scene->noise[plane];
-      const float precision = boost / (rlx_noise_sigma (noise) * rlx_noise_left (noise, age));
-
-      inverse_variance[age][plane] = precision * precision;
-    }
-  }
+  for (int plane = 0; plane < scene->n_planes; plane++)
+    inverse_variance[plane] = powf (boost / rlx_noise_sigma (&scene->noise[plane]), 2);
   for (int y = band.first; y < band.end; y++) {
     for (int x = 0; x < scene->width; x++) {
-      const int age = plane_row (&scene->age, y / CELL_SIZE)[x / CELL_SIZE];
-      const Step step = strongest_step (scene, x, y, inverse_variance[age]);
-      const float bonus = prior && age > 1 ? PRIOR_NATS / 255 * (float) byte_row (prior, y)[x] : 0;
-      const float edge = 1 - expf (-fminf (step.nats + bonus, MOST_NATS));
+      const int cell_x = x / CELL_SIZE, cell_y = y / CELL_SIZE;
+      const float precision = SIGMA_ONE / (float) plane_row (&scene->sigma, cell_y)[cell_x];
+      const Step step = strongest_step (scene, x, y, inverse_variance);
+      const float bonus = prior && plane_row (&scene->remembered, cell_y)[cell_x]
+                              ? PRIOR_NATS / 255 * (float) byte_row (prior, y)[x]
+                              : 0;
+      const float edge = 1 - expf (-fminf (step.nats * precision * precision + bonus, MOST_NATS));
       /* Shared between the two labels in proportion to the differences. */
       const float scale = CERTAIN * edge / (float) max_int (abs (step.across) + abs (step.down), 1);
 

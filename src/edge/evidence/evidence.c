@@ -19,21 +19,9 @@ struct Evidence {
   const SeedKernels *kernels;
   Scratch *scratch;
   Tuning tuning;
+  const int16_t **rows[MAX_PLANES];
   SeedWork work;
 };
-
-static const int16_t *const *
-new_row_table (Arena *arena, const Plane *plane)
-{
-  const int16_t **rows =
-      rlx_arena_alloc (arena, (size_t) plane->height + 2 * ROW_REACH, sizeof *rows);
-
-  if (!rows)
-    return NULL;
-  for (int y = -ROW_REACH; y < plane->height + ROW_REACH; y++)
-    rows[y + ROW_REACH] = plane_row_clamped (plane, y);
-  return rows + ROW_REACH;
-}
 
 /* Shifted so that a span's margin starts on a cache line. */
 static Plane
@@ -73,7 +61,8 @@ rlx_evidence_new (Arena *arena, const Compute *compute, const Scene *scene)
   evidence->scratch = scratch;
   evidence->work = (SeedWork){ .scene = scene, .tuning = &evidence->tuning };
   for (int plane = 0; plane < scene->n_planes; plane++)
-    evidence->work.mean_rows[plane] = new_row_table (arena, &scene->mean[plane]);
+    evidence->rows[plane] =
+        rlx_arena_alloc (arena, (size_t) scene->height + 2 * ROW_REACH, sizeof (void *));
   for (int worker = 0; worker < compute->workers.capacity; worker++) {
     scratch[worker].salience = rlx_salience_new (arena, compute, scene);
     scratch[worker].rings = new_rings (arena, scene->width);
@@ -87,6 +76,13 @@ rlx_evidence_begin (Evidence *evidence, double sensitivity, const ByteMap *prior
 {
   rlx_tuning_choose (&evidence->tuning, evidence->work.scene, sensitivity);
   evidence->work.prior = prior;
+  for (int plane = 0; plane < evidence->work.scene->n_planes; plane++) {
+    const Plane *mean = pyramid_finest (&evidence->work.scene->picture, plane);
+
+    for (int y = -ROW_REACH; y < mean->height + ROW_REACH; y++)
+      evidence->rows[plane][y + ROW_REACH] = plane_row_clamped (mean, y);
+    evidence->work.mean_rows[plane] = evidence->rows[plane] + ROW_REACH;
+  }
 }
 
 static void

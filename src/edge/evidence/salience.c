@@ -15,7 +15,7 @@ is_at_border (int cell, int size)
 Salience
 rlx_salience_new (Arena *arena, const Compute *compute, const Scene *scene)
 {
-  const int n_cells = scene->age.width;
+  const int n_cells = scene->sigma.width;
   const Salience salience = {
     .kernels = ISA_KERNELS (rlx_salience_kernels, compute->isa),
     .coarse = rlx_plane_new (arena, n_cells, 2 * BAND_CELLS),
@@ -38,14 +38,14 @@ rows_around (const Plane *ring, const Scene *scene, int cell_y, int reach, const
 {
   for (int near = -reach; near <= reach; near++)
     rows[near + reach] =
-        plane_row_wrapped (ring, clamp_int (cell_y + near, 0, scene->age.height - 1));
+        plane_row_wrapped (ring, clamp_int (cell_y + near, 0, scene->sigma.height - 1));
 }
 
 void
 rlx_salience_begin (const Salience *salience, const Scene *scene, const Tuning *tuning, Band band)
 {
   const SalienceKernels *kernels = salience->kernels;
-  const int n_cells = scene->age.width, n_rows = scene->age.height;
+  const int n_cells = scene->sigma.width, n_rows = scene->sigma.height;
   const Band own = { band.first / CELL_SIZE, divide_up (band.end, CELL_SIZE) };
   const Band smoothed = band_widen (own, QUIET_REACH, n_rows),
              described = band_widen (smoothed, 1, n_rows);
@@ -56,7 +56,7 @@ rlx_salience_begin (const Salience *salience, const Scene *scene, const Tuning *
     const int16_t *cells[MAX_PLANES][3];
 
     for (int plane = 0; plane < scene->n_planes; plane++)
-      rows_around (&scene->cells[plane], scene, y, 1, cells[plane]);
+      rows_around (&scene->picture.at[SCALE_CELL][plane], scene, y, 1, cells[plane]);
     kernels->describe (tuning, cells, scene->n_planes, n_cells, coarse, texture);
     rlx_row_extend (coarse, n_cells);
     rlx_row_extend (texture, n_cells);
@@ -76,16 +76,16 @@ rlx_salience_judge (const Salience *salience, const Scene *scene, const Tuning *
 {
   const SalienceKernels *kernels = salience->kernels;
   const int16_t *due = plane_row (&scene->due, tile_y);
-  const int n_rows = min_int (TILE_CELLS_Y, scene->age.height - tile_y * TILE_CELLS_Y);
-  const int16_t *middle =
-      plane_row_clamped (&scene->mean[0], tile_y * TILE_HEIGHT + TILE_HEIGHT / 2 - CELL_SIZE / 2);
-  const int16_t *below =
-      plane_row_clamped (&scene->mean[0], tile_y * TILE_HEIGHT + TILE_HEIGHT / 2 + CELL_SIZE / 2);
+  const int n_rows = min_int (TILE_CELLS_Y, scene->sigma.height - tile_y * TILE_CELLS_Y);
+  const int16_t *middle = plane_row_clamped (
+      pyramid_finest (&scene->picture, 0), tile_y * TILE_HEIGHT + TILE_HEIGHT / 2 - CELL_SIZE / 2);
+  const int16_t *below = plane_row_clamped (
+      pyramid_finest (&scene->picture, 0), tile_y * TILE_HEIGHT + TILE_HEIGHT / 2 + CELL_SIZE / 2);
   int16_t *hopeful = salience->hopeful.data;
   SalienceRows rows[TILE_CELLS_Y];
 
   for (int row = 0, y = tile_y * TILE_CELLS_Y; row < n_rows; row++, y++) {
-    rows[row].age = plane_row (&scene->age, y);
+    rows[row].sigma = plane_row (&scene->sigma, y);
     rows[row].border = plane_row (&salience->border, is_at_border (y, scene->height));
     rows_around (&salience->coarse, scene, y, 1, rows[row].coarse);
     rows_around (&salience->smooth_texture, scene, y, QUIET_REACH, rows[row].smooth_texture);

@@ -89,10 +89,10 @@ quietest (const int16_t *const smooth_texture[], int i)
 }
 
 VECTOR_INLINE VecU32
-gain_for (const Tuning *tuning, VecF32 coarse, VecF32 quiet, VecF32 age, VecF32 variance)
+gain_for (const Tuning *tuning, VecF32 coarse, VecF32 quiet, VecF32 sigma, VecF32 variance)
 {
   const VecF32 variance_left =
-      variance * (1 - tuning->temporal_share + tuning->temporal_share / age);
+      variance * max_f32 (sigma * sigma / (SIGMA_ONE * SIGMA_ONE), splat_f32 (0.34f));
   const VecF32 left = sqrt_f32 (variance_left);
   const VecF32 texture =
       max_f32 (quiet - tuning->texture_noise * left, splat_f32 (0)) + tuning->least_texture;
@@ -116,14 +116,14 @@ gains (const Tuning *shared, const SalienceRows *rows, int first, int end, int16
     /* Smoothed, or a thin line would come and go as it crosses the grid of cells. */
     const VecI16 coarse = mean_around (rows->coarse, i);
     const VecI16 quiet = quietest (rows->smooth_texture, i);
-    const VecI16 age = max_i16 (load_i16 (rows->age + i), splat_i16 (1));
+    const VecI16 sigma = load_i16 (rows->sigma + i);
     const VecI16 variance = 1 + (load_i16 (rows->border + i) & (BORDER_VARIANCE - 1));
     VecU32 halves[2];
     VecI16 gain, steepest;
 
     for (int odd = 0; odd < 2; odd++)
       halves[odd] = gain_for (&tuning, half_to_f32 (coarse, odd), half_to_f32 (quiet, odd),
-          half_to_f32 (age, odd), half_to_f32 (variance, odd));
+          half_to_f32 (sigma, odd), half_to_f32 (variance, odd));
     gain = (VecI16) (halves[0] | halves[1] << 16);
     steepest =
         scale_i16 (min_i16 (coarse, splat_i16 (INT16_MAX / 4)) * 4, splat_i16 (STEEPEST_MULTIPLE));

@@ -10,7 +10,7 @@
 typedef struct {
   const int16_t *coarse[3];
   const int16_t *smooth_texture[2 * QUIET_REACH + 1];
-  const int16_t *age;
+  const int16_t *sigma;
   const int16_t *border; /* all ones for cells at the frame's border */
 } SalienceRows;
 

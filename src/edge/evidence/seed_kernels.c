@@ -115,13 +115,13 @@ gradient (const SeedWork *work, int y, Span span, bool color, bool prior)
   const int16_t *near_down = ring_row (&rings->chroma_down, near_y),
                 *far_down = ring_row (&rings->chroma_down, far_y);
   const uint8_t *probability = prior ? byte_row (work->prior, y) : NULL;
-  const int16_t *age =
-      plane_row_clamped (&work->scene->age, y / CELL_SIZE) + span.first / CELL_SIZE;
+  const int16_t *remembered =
+      plane_row_clamped (&work->scene->remembered, y / CELL_SIZE) + span.first / CELL_SIZE;
   const VecI16 lead = splat_i16 (work->tuning->prior_lead);
   int16_t *across_row = ring_row (&rings->across, y), *down_row = ring_row (&rings->down, y);
   int16_t *size_row = ring_row (&rings->size, y), *prior_row = ring_row (&rings->prior, y);
 
-  for (ptrdiff_t x = span.first; x < span.end; x += LANES_16, age += LANES_16 / CELL_SIZE) {
+  for (ptrdiff_t x = span.first; x < span.end; x += LANES_16, remembered += LANES_16 / CELL_SIZE) {
     VecI16 across = difference_across (blurred, x), down = difference_down (blurred, x), size;
 
     if (color) {
@@ -131,7 +131,7 @@ gradient (const SeedWork *work, int y, Span span, bool color, bool prior)
     size = length_i16 (abs_i16 (across), abs_i16 (down));
     if (prior) {
       const VecI16 before =
-          (VecI16) load_widened_u8 (probability + x) & (load_fourfold_i16 (age) > 1);
+          (VecI16) load_widened_u8 (probability + x) & load_fourfold_i16 (remembered);
 
       /* The lead keeps an edge from hopping between two pixels that are nearly tied. */
       size = add_saturated_i16 (size, scale_i16 (size, before * lead));
@@ -194,7 +194,7 @@ VECTOR_INLINE void
 prefetch_row (const SeedWork *work, int y, Span wide, bool prior)
 {
   const int16_t *mean = work->mean_rows[0][y + work->tuning->blur.radius + 2];
-  const int16_t *age = plane_row_clamped (&work->scene->age, (y + 1) / CELL_SIZE);
+  const int16_t *remembered = plane_row_clamped (&work->scene->remembered, (y + 1) / CELL_SIZE);
 
   for (int x = wide.first & -CACHE_LINE_BYTES; x < wide.end; x += CACHE_LINE_BYTES) {
     __builtin_prefetch (mean + x);
@@ -202,7 +202,7 @@ prefetch_row (const SeedWork *work, int y, Span wide, bool prior)
     __builtin_prefetch (byte_row (work->seeds, max_int (y, 0)) + x, 1);
     if (prior) {
       __builtin_prefetch (byte_row (work->prior, y + 1) + x);
-      __builtin_prefetch (age + x / CELL_SIZE);
+      __builtin_prefetch (remembered + x / CELL_SIZE);
     }
   }
 }

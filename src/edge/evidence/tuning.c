@@ -22,9 +22,6 @@
 #define MOST_JOINT 2.7f /* times the first limit, the gradient needs no second opinion */
 /* A picture that is nothing but noise has no edges to lose, so it is asked for this much more. */
 #define BLANK_CAUTION 0.5f
-/* Some noise is fixed to the sensor, whatever the survey says: the mean removes no more than this
- * share of the variance. */
-#define MOST_AVERAGED 0.7f
 /* In quanta of the input. Lower steps are the banding and blocks of 8-bit video. */
 #define LEAST_STEP 3.3f
 
@@ -183,7 +180,6 @@ rlx_tuning_choose (Tuning *tuning, const Scene *scene, double sensitivity)
                                            BOLD_SIGMAS * rlx_noise_sigma (noise)),
       UNITS_MAX);
   tuning->texture_noise = TEXTURE_NOISE * cell_difference;
-  tuning->temporal_share = fminf (noise->temporal_share, MOST_AVERAGED);
   tuning->unit_gain = 65536.0f / 4 * steps_per_threshold;
   tuning->first_step = (uint16_t) (SEED_FROM * steps_per_threshold);
   tuning->prior_steps = (int16_t) (128 * PRIOR_SHARE * steps_per_threshold);

@@ -31,7 +31,6 @@ typedef struct {
   float least_gradient, noise_limit, salience, least_texture, joint_noise, most_salient, most_joint;
   int16_t bold_step;   /* passes anywhere, and is no accident of noise */
   float texture_noise; /* times `left`, taken off the texture */
-  float temporal_share;
 
   /* A cell's gain is unit_gain / threshold, and a candidate's seed, in steps of probability, is
    *   4 * gradient * gain / 65536 - first_step. */

@@ -5,17 +5,18 @@
 #include "segment/belief/field.h"
 
 static void
-read_ages (Window *window, const Likelihood *likelihood, int run)
+read_cells (Window *window, const Likelihood *likelihood, int run)
 {
-  const int16_t *restrict ages = window->ages[run] + window->left / CELL_SIZE;
+  const int16_t *restrict sigmas = window->sigmas[run] + window->left / CELL_SIZE;
+  const int16_t *restrict remembered = window->remembered[run] + window->left / CELL_SIZE;
   uint32_t weights[RUN_CELLS];
   int16_t moved[RUN_CELLS];
 
   /* A cell is two lanes of a phase wide. */
   for (int cell = 0; cell < RUN_CELLS; cell++)
-    weights[cell] = likelihood->weight[ages[cell]] * 0x10001u;
+    weights[cell] = likelihood_weight (likelihood, sigmas[cell]) * 0x10001u;
   for (int cell = 0; cell < RUN_CELLS; cell++)
-    moved[cell] = (int16_t) - (ages[cell] == 1);
+    moved[cell] = (int16_t) ~remembered[cell];
   memcpy (window->weight[run], weights, sizeof weights);
   memcpy (window->moved[run], moved, sizeof moved);
   memcpy (window->moved[run] + PHASE_WIDTH, moved, sizeof moved);
@@ -108,7 +109,7 @@ fit (Window *window, const Likelihood *likelihood, bool prunes)
   for (int run = 0; run < window->n_runs; run++)
     listed |= (RunSet) is_contested (window->live[run]) << run;
   FOR_EACH (run, listed)
-    read_ages (window, likelihood, run);
+    read_cells (window, likelihood, run);
   FOR_EACH (run, listed) {
     LabelSet live = 0;
 

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "scene/carry.h"
+
 #define BLOCK_TILES (BLOCK_HEIGHT / TILE_HEIGHT)
 #define BLANK_ROW (-1) /* of the label map; it holds NO_LABEL */
 
@@ -18,7 +20,7 @@ struct Labeller {
   int n_labels, n_columns, n_bands;
   Window *windows[RELAX_MAX_THREADS];
 
-  uint8_t *labels, *confidence;
+  uint8_t *labels, *spare_labels, *confidence;
   ptrdiff_t stride;
   uint16_t *counts; /* of each label, in each column of blocks in each row of tiles */
   Tally *tallies;   /* for each band, which is a row of blocks */
@@ -50,6 +52,7 @@ rlx_labeller_new (Arena *arena, const Compute *compute, const Scene *scene, int 
     .stride = round_up (scene->width, ROW_ALIGN) + 2 * ROW_ALIGN,
   };
   labeller->labels = rlx_arena_alloc (arena, rows, (size_t) labeller->stride);
+  labeller->spare_labels = rlx_arena_alloc (arena, rows, (size_t) labeller->stride);
   labeller->confidence = rlx_arena_alloc (arena, rows, (size_t) labeller->stride);
   labeller->counts =
       rlx_arena_alloc (arena, (size_t) scene->due.height * (size_t) labeller->n_columns,
@@ -61,6 +64,7 @@ rlx_labeller_new (Arena *arena, const Compute *compute, const Scene *scene, int 
   if (arena->failed)
     return NULL;
   memset (labeller->labels, NO_LABEL, rows * (size_t) labeller->stride);
+  memset (labeller->spare_labels, NO_LABEL, rows * (size_t) labeller->stride);
 
   return labeller;
 }
@@ -78,10 +82,13 @@ point_at_rows (const Labeller *labeller, Window *window, Band rows)
     const int step = plane ? 2 : 1;
 
     for (int row = 0; row < window->n_runs * RUN_HEIGHT / step; row++)
-      window->rows[plane][row] = plane_row_clamped (&scene->mean[plane], top / step + row);
+      window->rows[plane][row] =
+          plane_row_clamped (pyramid_finest (&scene->picture, plane), top / step + row);
   }
-  for (int run = 0; run < window->n_runs; run++)
-    window->ages[run] = plane_row_clamped (&scene->age, top / CELL_SIZE + run);
+  for (int run = 0; run < window->n_runs; run++) {
+    window->sigmas[run] = plane_row_clamped (&scene->sigma, top / CELL_SIZE + run);
+    window->remembered[run] = plane_row_clamped (&scene->remembered, top / CELL_SIZE + run);
+  }
   /* The labels above and below may be in another thread's hands. */
   for (int row = 0; row < window->n_runs * RUN_HEIGHT; row++) {
     const int y = clamp_int (top + row, rows.first, rows.end - 1);
@@ -151,7 +158,8 @@ is_due (const Labeller *labeller, int column, int tile_y)
   bool found = labeller->labelling->all_due;
 
   for (int tile = column * BLOCK_WIDTH / TILE_WIDTH; tile <= last; tile++)
-    found |= plane_row (due, tile_y)[tile] != 0;
+    found |= plane_row (due, tile_y)[tile] ||
+             tile_moves (scene_motion_row (labeller->scene, tile_y) + tile);
   return found;
 }
 
@@ -205,10 +213,27 @@ label_band (void *context, int band, int worker)
   labeller->tallies[band] = tally;
 }
 
+static void
+carry_labels (Labeller *labeller)
+{
+  uint8_t *last = labeller->labels;
+  const ByteMap from = { map_at (labeller, last, 0, 0), labeller->stride };
+  const ByteMap to = { map_at (labeller, labeller->spare_labels, 0, 0), labeller->stride };
+
+  for (int tile_y = 0; tile_y < labeller->scene->due.height; tile_y++)
+    carry_map_tiles (labeller->scene, &from, tile_y, &to);
+  for (int y = 0; y < labeller->scene->height; y++)
+    memset (byte_row (&to, y) + labeller->scene->width, NO_LABEL, ROW_ALIGN);
+  labeller->labels = labeller->spare_labels;
+  labeller->spare_labels = last;
+}
+
 void
 rlx_labeller_run (Labeller *labeller, const Labelling *labelling, Tally *tally)
 {
   labeller->labelling = labelling;
+  if (labeller->scene->moves)
+    carry_labels (labeller);
   rlx_workers_run (&labeller->compute->workers, labeller->n_bands, label_band, labeller);
 
   *tally = (Tally){ 0 };

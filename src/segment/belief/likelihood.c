@@ -72,12 +72,13 @@ rlx_likelihood_init (Likelihood *likelihood, const Classes *classes, const Scene
 {
   const float score_per_nat = FULL_SUPPORT / (float) log ((1 - p_e) / p_e);
   const float noise = noise_variance (scene, 0), total = noise + classes->texture;
-  const Noise luma_noise = rlx_noise_without_texture (&scene->noise[0]);
   const float textured = classes->texture / total;
 
   *likelihood = (Likelihood){
     .n_planes = scene->n_planes,
     .active = classes->active,
+    .weight = 65536 * score_per_nat / (2 * STEPS_PER_SIGMA * STEPS_PER_SIGMA),
+    .noise_share = 1 - textured,
     .settled_changes =
         SETTLED_IN_NOISE + (int) (textured * (SETTLED_IN_TEXTURE - SETTLED_IN_NOISE)),
   };
@@ -90,14 +91,5 @@ rlx_likelihood_init (Likelihood *likelihood, const Classes *classes, const Scene
     for (int plane = 1; plane < scene->n_planes; plane++)
       set_plane (
           likelihood, plane, id, &classes->shade[id], chroma_variance (classes, scene, plane));
-  }
-
-  /* Noise averages away over frames, and texture does not. */
-  for (int age = 1; age <= MEAN_FRAMES; age++) {
-    const float left = rlx_noise_left (&luma_noise, age);
-    const float trust = total / (noise * left * left + classes->texture);
-
-    likelihood->weight[age] =
-        to_u16 (65536 * score_per_nat * trust / (2 * STEPS_PER_SIGMA * STEPS_PER_SIGMA));
   }
 }

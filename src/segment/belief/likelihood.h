@@ -15,11 +15,22 @@ typedef struct {
   int16_t mean[MAX_PLANES][RELAX_MAX_CLASSES];
   uint16_t steps_per_unit[MAX_PLANES][RELAX_MAX_CLASSES]; /* in 65536ths */
   int16_t handicap[RELAX_MAX_CLASSES];                    /* ln sigma, as a score */
-  /* The score of a squared step in 65536ths, by the age of the running mean. */
-  uint16_t weight[MEAN_FRAMES + 1];
+  /* The score of a squared step in 65536ths, in a single frame, and the share of its variance that
+   * is noise. Noise averages away over frames, and texture does not. */
+  float weight, noise_share;
   /* A run has converged once a round changes no more labels than this. */
   int settled_changes;
 } Likelihood;
+
+/* For a cell with the scene's `sigma`. */
+static inline uint16_t
+likelihood_weight (const Likelihood *likelihood, int sigma)
+{
+  const float variance = (float) (sigma * sigma) / (SIGMA_ONE * SIGMA_ONE);
+
+  return (uint16_t) min_float (
+      likelihood->weight / (1 + likelihood->noise_share * (variance - 1)), UINT16_MAX);
+}
 
 void rlx_likelihood_init (
     Likelihood *likelihood, const Classes *classes, const Scene *scene, double p_e);

@@ -46,7 +46,7 @@ make_parabolas (const Likelihood *likelihood, Parabolas *parabolas)
       const float steps = (float) likelihood->steps_per_unit[plane][id] / 65536;
 
       parabolas->mean[plane][id] = likelihood->mean[plane][id];
-      parabolas->curvature[plane][id] = steps * steps * ((float) likelihood->weight[1] / 65536);
+      parabolas->curvature[plane][id] = steps * steps * (likelihood->weight / 65536);
     }
   }
   for (int id = 0; id < RELAX_MAX_CLASSES; id++)

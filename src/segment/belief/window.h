@@ -77,12 +77,12 @@ typedef struct {
   int left, n_runs;
   Rect frame; /* from the window's corner */
   const int16_t *rows[MAX_PLANES][MAX_RUNS * RUN_HEIGHT];
-  const int16_t *ages[MAX_RUNS];
+  const int16_t *sigmas[MAX_RUNS], *remembered[MAX_RUNS];
   const uint8_t *past[MAX_RUNS * RUN_HEIGHT]; /* the last frame's labels */
 
   LabelSet live[MAX_RUNS];
 
-  /* By the age of each quad: the weight of its costs, and all ones if it has just moved. */
+  /* For each quad: the weight of its costs, and all ones if it has just moved. */
   _Alignas(MAX_VECTOR_BYTES) uint16_t weight[MAX_RUNS][PHASE_WIDTH];
   uint8_t moved[MAX_RUNS][RUN_BYTES];
   Field best[RUN_SLOTS]; /* the provisional labels */

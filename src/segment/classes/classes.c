@@ -5,20 +5,16 @@
 #include <math.h>
 #include <string.h>
 
-#include "segment/classes/exposure.h"
 #include "segment/classes/identity.h"
 
 /* Two classes are at least this many sigmas of noise apart, which is as near as belief propagation
- * can separate, and this many working units, so that rounding makes none. */
+ * can separate, and this many quanta, so that rounding makes none. */
 #define LEAST_GAP_SIGMAS 0.4f
-#define LEAST_GAP (3.0f * UNITS_PER_LEVEL)
+#define LEAST_GAP 3.0f
 
 /* Bars nearer than this many such gaps to a class belong to it. One cell gives their shade. */
 #define BARS_GAPS 3
 
-/* While exposure changes, parts of the running mean lag by different amounts and look like new
- * classes. None is born until it has been steady for this many frames. */
-#define UNSETTLED_FRAMES 4
 /* The picture has faded below this share of its highest contrast, which is remembered for a few
  * hundred frames. */
 #define FADED_CONTRAST 0.7f
@@ -45,13 +41,10 @@ struct Learner {
   Identities identities;
   Point painted[RELAX_MAX_CLASSES]; /* the means when every tile was last labelled */
   Rect picture;
-  Levels levels;
-  float peak_contrast;  /* in the input's own sample values */
-  int frames_deferred;  /* in a row */
-  int frames_unsettled; /* that are left of those after a change of exposure */
+  float peak_contrast; /* in the input's own sample values */
+  int frames_deferred; /* in a row */
 
   Samples samples;
-  ExposureMeter meter;
   Histogram histogram;
   Assignment assignment;
 };
@@ -115,30 +108,18 @@ static void
 take_samples (Learner *learner, const Request *request)
 {
   const Scene *scene = request->scene;
-  const Levels *from = &learner->levels, *to = &scene->levels;
-  const bool reframed = memcmp (&learner->picture, &scene->picture, sizeof (Rect)) != 0;
-  const float contrast = scene->contrast[0] / to->gain;
-  Exposure exposure;
+  const bool reframed = memcmp (&learner->picture, &scene->bounds, sizeof (Rect)) != 0;
+  const float contrast = scene->contrast[0] / scene->levels.gain;
 
-  if (request->relearn || reframed)
-    learner->meter = (ExposureMeter){ 0 };
-  rlx_samples_take (&learner->samples, learner->compute, scene, request->relearn || reframed);
-  exposure = rlx_exposure_measure (&learner->meter, &learner->samples);
-  learner->frames_unsettled = exposure.gain != 1 || exposure.offset != 0
-                                  ? UNSETTLED_FRAMES
-                                  : max_int (learner->frames_unsettled - 1, 0);
-  learner->peak_contrast = fmaxf (learner->peak_contrast * CONTRAST_MEMORY, contrast);
-  if (request->relearn) {
-    learner->frames_unsettled = 0;
-    learner->peak_contrast = contrast;
-  } else if (from->gain != to->gain || from->offset != to->offset) {
-    learner->frames_unsettled = 0;
-    exposure = levels_change (from, to);
-  }
+  rlx_samples_take (&learner->samples, learner->compute, scene,
+      request->relearn || reframed || scene->moves || exposure_changes (scene->exposure));
+  learner->peak_contrast =
+      request->relearn ? contrast : fmaxf (learner->peak_contrast * CONTRAST_MEMORY, contrast);
   learner->identities.faded = contrast < FADED_CONTRAST * learner->peak_contrast;
-  rlx_identities_expose (&learner->identities, exposure);
-  learner->levels = scene->levels;
-  learner->picture = scene->picture;
+  rlx_identities_expose (&learner->identities, scene->exposure);
+  for (int id = 0; id < learner->classes.count; id++)
+    learner->painted[id].plane[0] = exposure_apply (scene->exposure, learner->painted[id].plane[0]);
+  learner->picture = scene->bounds;
 }
 
 static void
@@ -148,10 +129,9 @@ take_given_means (Identities *identities, const Request *request)
 
   for (int id = 0; id < identities->count; id++) {
     const RelaxMean *mean = &request->settings->means[id];
-    Shade shade = {
-      { clamp_float (scene->levels.offset + scene->levels.gain * (float) mean->grey, 0, UNITS_MAX),
-          UNITS_NEUTRAL, UNITS_NEUTRAL }
-    };
+    Shade shade = { { clamp_float (
+                          levels_to_units (&scene->levels, (float) mean->grey), 0, UNITS_MAX),
+        UNITS_NEUTRAL, UNITS_NEUTRAL } };
 
     if (mean->is_color)
       rlx_units_from_color (&scene->levels, mean->color, shade.plane);
@@ -222,9 +202,10 @@ static void
 lend_id_to_bars (
     Classes *classes, const Identities *identities, const Scene *scene, float least_gap)
 {
-  const Rect *picture = &scene->picture;
+  const Rect *picture = &scene->bounds;
   const int x = picture->x > 0 ? 0 : scene->width - 1, y = picture->y > 0 ? 0 : scene->height - 1;
-  const int16_t *cell = plane_row (&scene->cells[0], y / CELL_SIZE) + x / CELL_SIZE;
+  const int16_t *cell =
+      plane_row (&scene->picture.at[SCALE_CELL][0], y / CELL_SIZE) + x / CELL_SIZE;
   const LabelSet spare = all_below (identities->count) & ~identities->active;
   const float reach = fmaxf (BARS_GAPS * BARS_GAPS * least_gap * least_gap, classes->texture);
   Point bars;
@@ -275,7 +256,8 @@ rlx_learner_update (Learner *learner, const Request *request)
     .kernels = ISA_KERNELS (rlx_cluster_kernels, learner->compute->isa),
     .assignment = &learner->assignment,
     .most = learner->classes.count,
-    .least_gap = fmaxf (LEAST_GAP_SIGMAS * rlx_noise_sigma (&scene->noise[0]), LEAST_GAP),
+    .least_gap = fmaxf (
+        LEAST_GAP_SIGMAS * rlx_noise_sigma (&scene->noise[0]), LEAST_GAP * scene->levels.quantum),
   };
   Identities *identities = &learner->identities;
   Classes *classes = &learner->classes;
@@ -285,10 +267,6 @@ rlx_learner_update (Learner *learner, const Request *request)
     forget (identities, scene->n_planes);
   take_samples (learner, request);
   rlx_histogram_fill (&learner->histogram, &learner->samples, scene->n_planes, classes->count);
-
-  if (learner->frames_unsettled > 0 && !scene->cut)
-    clustering.most =
-        max_int (count_members (identities->active), count_members (identities->washed_out));
 
   if (request->settings->n_means)
     take_given_means (identities, request);

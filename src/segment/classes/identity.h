@@ -3,7 +3,6 @@
 #pragma once
 
 #include "segment/classes/cluster.h"
-#include "segment/classes/exposure.h"
 #include "segment/sets.h"
 
 typedef struct {

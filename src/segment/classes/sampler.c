@@ -31,24 +31,23 @@
 #define REGION_CELLS 3 /* a side */
 
 typedef enum {
-  SCALE_PIXEL,
-  SCALE_CELL,
-  SCALE_REGION,
-  SCALES,
-} Scale;
+  OVER_PIXEL,
+  OVER_CELL,
+  OVER_REGION,
+  N_AREAS,
+} Area;
 
 typedef struct {
   Samples *samples;
   const Scene *scene;
   bool all;
-  float noise[MAX_PLANES][SCALES];         /* the variance of a mean at each scale, in one frame */
-  float left[MAX_PLANES][MEAN_FRAMES + 1]; /* the share of it that is left at each age */
+  float noise[MAX_PLANES][N_AREAS]; /* the variance of a mean at each scale, in one frame */
 } Sampling;
 
 /* The mean at each scale, and the variance among its parts. For a pixel, that is the square of how
  * far it is from either side of an edge that it lies on. */
 typedef struct {
-  float mean[SCALES], variance[SCALES];
+  float mean[N_AREAS], variance[N_AREAS];
   float fine_variance;
 } Look;
 
@@ -79,14 +78,14 @@ add_row (Moments *moments, const int16_t *row, int count, float origin)
 }
 
 static inline void
-summarise (Look *look, Scale scale, const Moments *moments, int side)
+summarise (Look *look, Area scale, const Moments *moments, int side)
 {
   const float count = (float) (side * side);
   const Four halves = __builtin_shufflevector (moments->sum, moments->squares, 0, 1, 4, 5) +
                       __builtin_shufflevector (moments->sum, moments->squares, 2, 3, 6, 7);
   const float sum = halves[0] + halves[1], offset = sum * (1 / count);
 
-  look->mean[scale] = look->mean[SCALE_PIXEL] + offset;
+  look->mean[scale] = look->mean[OVER_PIXEL] + offset;
   look->variance[scale] = (halves[2] + halves[3] - sum * offset) * (1 / (count - 1));
 }
 
@@ -108,8 +107,8 @@ look_at_pixel (Look *look, const Plane *mean, int x, int y)
       (float) max_int (blend_depth (row[-1], *row, row[1]), blend_depth (above, *row, below));
 
   /* Held to the range of its neighbours, so that stuck pixels make no class. */
-  look->mean[SCALE_PIXEL] = (float) clamp_int (*row, low, high);
-  look->variance[SCALE_PIXEL] = depth * depth;
+  look->mean[OVER_PIXEL] = (float) clamp_int (*row, low, high);
+  look->variance[OVER_PIXEL] = depth * depth;
 }
 
 static inline __attribute__ ((always_inline)) Look
@@ -117,13 +116,13 @@ look_at (const Scene *scene, int plane, unsigned x, unsigned y)
 {
   const int shift = plane > 0, side = CELL_SIZE >> shift;
   const int cell_x = (int) (x / CELL_SIZE), cell_y = (int) (y / CELL_SIZE);
-  const Plane *mean = &scene->mean[plane];
+  const Plane *mean = pyramid_finest (&scene->picture, plane);
   Moments cell = { 0 }, region = { 0 };
   Look look = { 0 };
   float origin, fine = 0, largest = 0;
 
   look_at_pixel (&look, mean, (int) x >> shift, (int) y >> shift);
-  origin = look.mean[SCALE_PIXEL];
+  origin = look.mean[OVER_PIXEL];
   for (int row = cell_y * side; row < (cell_y + 1) * side; row += 2) {
     const Four top = add_row (&cell, plane_row_clamped (mean, row) + cell_x * side, side, origin);
     const Four down =
@@ -134,28 +133,28 @@ look_at (const Scene *scene, int plane, unsigned x, unsigned y)
     largest = max_float (largest, max_float (left * left, right * right));
   }
   for (int row = cell_y - 1; row <= cell_y + 1; row++)
-    add_row (
-        &region, plane_row_clamped (&scene->cells[plane], row) + cell_x - 1, REGION_CELLS, origin);
+    add_row (&region, plane_row_clamped (&scene->picture.at[SCALE_CELL][plane], row) + cell_x - 1,
+        REGION_CELLS, origin);
   /* An edge or a stuck pixel spoils the largest. */
   look.fine_variance = (fine - largest) * (1 / QUIETER_QUADS);
-  summarise (&look, SCALE_CELL, &cell, side);
-  summarise (&look, SCALE_REGION, &region, REGION_CELLS);
+  summarise (&look, OVER_CELL, &cell, side);
+  summarise (&look, OVER_REGION, &region, REGION_CELLS);
   return look;
 }
 
 /* Takes one plane's value at the largest scale that is flat. `share` scales the plane's noise. */
 static inline void
-add_plane (Sample *sample, int plane, const Look *look, const float noise[SCALES], float share)
+add_plane (Sample *sample, int plane, const Look *look, const float noise[N_AREAS], float share)
 {
   const float gain = plane_gain (plane);
-  const float flat_cell = FLAT_PIXELS * share * noise[SCALE_PIXEL],
-              cell_noise = share * noise[SCALE_CELL];
-  float blend = look->variance[SCALE_PIXEL];
-  Scale scale = SCALE_PIXEL;
+  const float flat_cell = FLAT_PIXELS * share * noise[OVER_PIXEL],
+              cell_noise = share * noise[OVER_CELL];
+  float blend = look->variance[OVER_PIXEL];
+  Area scale = OVER_PIXEL;
 
-  if (look->variance[SCALE_CELL] <= flat_cell) {
-    scale = look->variance[SCALE_REGION] <= FLAT_CELLS * cell_noise ? SCALE_REGION : SCALE_CELL;
-    blend = min_float (max_float (look->variance[SCALE_REGION] - cell_noise, 0), flat_cell);
+  if (look->variance[OVER_CELL] <= flat_cell) {
+    scale = look->variance[OVER_REGION] <= FLAT_CELLS * cell_noise ? OVER_REGION : OVER_CELL;
+    blend = min_float (max_float (look->variance[OVER_REGION] - cell_noise, 0), flat_cell);
   }
   sample->value.plane[plane] = gain * look->mean[scale];
   sample->doubt += gain * gain * (share * noise[scale] + MIXING_SHARE * blend);
@@ -165,22 +164,20 @@ static Sample
 take_sample (const Sampling *sampling, unsigned x, unsigned y)
 {
   const Scene *scene = sampling->scene;
-  const int age = plane_row (&scene->age, y / CELL_SIZE)[x / CELL_SIZE];
+  const float sigma = (float) plane_row (&scene->sigma, y / CELL_SIZE)[x / CELL_SIZE] / SIGMA_ONE;
   const Look luma = look_at (scene, 0, x, y);
   const float finest = scene->noise[0].white[0];
   Sample sample = {
-    .brightness = luma.mean[SCALE_REGION],
-    .grain =
-        min_float (luma.fine_variance / (sampling->left[0][age] * finest * finest), MOST_GRAIN),
+    .brightness = luma.mean[OVER_REGION],
+    .grain = min_float (luma.fine_variance / (sigma * sigma * finest * finest), MOST_GRAIN),
   };
   const float loudness = max_float (sample.grain - GRAIN_BY_CHANCE, 1);
 
-  add_plane (&sample, 0, &luma, sampling->noise[0], loudness * sampling->left[0][age]);
+  add_plane (&sample, 0, &luma, sampling->noise[0], loudness * sigma * sigma);
   for (int plane = 1; plane < scene->n_planes; plane++) {
     const Look chroma = look_at (scene, plane, x, y);
 
-    add_plane (
-        &sample, plane, &chroma, sampling->noise[plane], loudness * sampling->left[plane][age]);
+    add_plane (&sample, plane, &chroma, sampling->noise[plane], loudness * sigma * sigma);
   }
   return sample;
 }
@@ -190,7 +187,7 @@ sample_task (void *context, int task, int worker)
 {
   const Sampling *sampling = context;
   const Scene *scene = sampling->scene;
-  const Rect *picture = &scene->picture;
+  const Rect *picture = &scene->bounds;
   const int count = sampling->samples->count;
   const int end = min_int ((task + 1) * SAMPLES_PER_TASK, count);
 
@@ -216,7 +213,7 @@ mean_variance (const Noise *noise, int side)
 void
 rlx_samples_take (Samples *samples, const Compute *compute, const Scene *scene, bool all)
 {
-  const int pixels = scene->picture.width * scene->picture.height;
+  const int pixels = scene->bounds.width * scene->bounds.height;
   Sampling sampling = { .samples = samples, .scene = scene, .all = all };
 
   samples->count = clamp_int (pixels / PIXELS_PER_SAMPLE, min_int (pixels, MIN_SAMPLES),
@@ -225,11 +222,9 @@ rlx_samples_take (Samples *samples, const Compute *compute, const Scene *scene, 
     const Noise noise = rlx_noise_without_texture (&scene->noise[plane]);
     const int side = plane ? CELL_SIZE / 2 : CELL_SIZE;
 
-    sampling.noise[plane][SCALE_PIXEL] = rlx_noise_sigma (&noise) * rlx_noise_sigma (&noise);
-    sampling.noise[plane][SCALE_CELL] = mean_variance (&noise, side);
-    sampling.noise[plane][SCALE_REGION] = mean_variance (&noise, REGION_CELLS * side);
-    for (int age = 1; age <= MEAN_FRAMES; age++)
-      sampling.left[plane][age] = rlx_noise_left (&noise, age) * rlx_noise_left (&noise, age);
+    sampling.noise[plane][OVER_PIXEL] = rlx_noise_sigma (&noise) * rlx_noise_sigma (&noise);
+    sampling.noise[plane][OVER_CELL] = mean_variance (&noise, side);
+    sampling.noise[plane][OVER_REGION] = mean_variance (&noise, REGION_CELLS * side);
   }
   rlx_workers_run (
       &compute->workers, divide_up (samples->count, SAMPLES_PER_TASK), sample_task, &sampling);

@@ -122,19 +122,20 @@ static int
 plain_seed (const Scene *scene, const Tuning *tuning, int x, int y)
 {
   double parts[2], unused[2];
-  const double size = gradient (&scene->mean[0], &tuning->blur, x, y, parts);
-  const double gain =
-      tuning->unit_gain / threshold (&scene->cells[0], tuning, x / CELL_SIZE, y / CELL_SIZE);
+  const double size = gradient (pyramid_finest (&scene->picture, 0), &tuning->blur, x, y, parts);
+  const double gain = tuning->unit_gain / threshold (&scene->picture.at[SCALE_CELL][0], tuning,
+                                              x / CELL_SIZE, y / CELL_SIZE);
   const int steps = min_int ((int) (4 * size * gain / 65536) - tuning->first_step, SEED_STEPS);
   bool is_peak[2];
 
   if (steps <= 0)
     return 0;
   for (int axis = 0; axis < 2; axis++) {
-    is_peak[axis] =
-        fabs (parts[axis]) > 0.75 * fabs (parts[!axis]) &&
-        size - 3 > gradient (&scene->mean[0], &tuning->blur, x - !axis, y - axis, unused) &&
-        size + 3 >= gradient (&scene->mean[0], &tuning->blur, x + !axis, y + axis, unused);
+    is_peak[axis] = fabs (parts[axis]) > 0.75 * fabs (parts[!axis]) &&
+                    size - 3 > gradient (pyramid_finest (&scene->picture, 0), &tuning->blur,
+                                   x - !axis, y - axis, unused) &&
+                    size + 3 >= gradient (pyramid_finest (&scene->picture, 0), &tuning->blur,
+                                    x + !axis, y + axis, unused);
   }
   if (is_peak[0] && (!is_peak[1] || fabs (parts[0]) >= fabs (parts[1])))
     return 4 * steps + (parts[0] > 0 ? RELAX_EDGE_UP : RELAX_EDGE_DOWN) - 1;
@@ -173,7 +174,7 @@ static void
 test_differences (void)
 {
   g_autoptr (Rig) rig = rig_with_scene (ISA_BASELINE);
-  const Plane *mean = &rig->scene->mean[0];
+  const Plane *mean = pyramid_finest (&rig->scene->picture, 0);
   const Differences *differences = rlx_differences_new (&rig->arena, rig->scene);
   const double sigma = rlx_noise_sigma (&rig->scene->noise[0]);
 

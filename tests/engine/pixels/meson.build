@@ -6,7 +6,7 @@ canvas_dep = declare_dependency(
   dependencies: canvas_deps,
 )
 
-foreach name, sources : {'reading': ['cases.c'], 'painting': ['cases.c'], 'framing': []}
+foreach name, sources : {'reading': ['cases.c'], 'painting': ['cases.c'], 'code_window': []}
   program = executable(name, name + '.c', sources, dependencies: [canvas_dep, engine_internals_dep])
   test(name, program, suite: 'engine')
   if name == 'reading'

@@ -27,8 +27,7 @@ static double
 stored_luma (const Canvas *canvas, const Levels *levels, int x, int y)
 {
   if (canvas->format->depth == 16 && levels->gain > 0.5)
-    return CLAMP (
-        levels->offset + (double) levels->gain * canvas_get (canvas, 0, x, y), 0, UNITS_MAX);
+    return levels_to_units (levels, (float) canvas_get (canvas, 0, x, y));
   return UNITS_BLACK + UNITS_PER_LEVEL * level_of (canvas, 0, x, y);
 }
 
@@ -108,18 +107,17 @@ check_reading (const Canvas *canvas, Isa isa, GRand *rand)
   Arena arena = { 0 };
   Source *source = rlx_source_new (&arena, canvas->image.width, 2, isa);
   Levels levels;
-  Rect picture;
 
   g_assert_cmpint (rlx_image_check (&canvas->image), ==, RELAX_OK);
   g_assert_cmpint (rlx_format_has_color (canvas->image.format), ==, canvas_has (canvas, 1));
-  rlx_source_open (source, &canvas->image, &levels, &picture);
+  rlx_source_open (source, &canvas->image, NO_CODES, &levels);
   check_luma (canvas, source, &levels, rand);
   if (canvas_has (canvas, 1))
     check_chroma (canvas, source, rand);
   rlx_arena_clear (&arena);
 }
 
-/* A narrow band of codes, with stray ones on both sides that the window must clamp. */
+/* A narrow band of codes, with stray ones on both sides that the window must squeeze. */
 static void
 test_zoomed (void)
 {

@@ -7,59 +7,48 @@ enum {
   HEIGHT = 147
 };
 
-static int
-age_at (const Rig *rig, int x, int y)
-{
-  return plane_row (&rig->scene->age, y / CELL_SIZE)[x / CELL_SIZE];
-}
-
-/* Given the ages that the gate chose, every sample is the plain mean of that many frames. */
+/* Each cell either starts again or is the plain mean of the frames since it did, and every smaller
+ * scale is the mean of the full one. */
 static void
 test_matches_a_plain_mean (gconstpointer isa)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
   g_autoptr (Rig) rig = rig_new (WIDTH, HEIGHT, GPOINTER_TO_INT (isa));
   g_autoptr (Grey) background = grey_blobs (WIDTH, HEIGHT, 4, 30, 7, 0);
-  g_autofree double *mean = g_new0 (double, (gsize) WIDTH *HEIGHT);
+  const Pyramid *picture = &rig->scene->picture;
+  double mean[HEIGHT][WIDTH] = { 0 };
+  int ages[HEIGHT][WIDTH] = { 0 };
 
   for (int frame = 0; frame < MEAN_FRAMES + 4; frame++) {
     g_autoptr (Grey) clean = grey_copy (background);
     g_autoptr (Grey) noisy = NULL;
 
-    grey_disc (clean, 20 + 5 * frame, 30, 12, 240);
+    grey_disc (clean, 60, 30, 12, frame % 2 ? 250 : 5);
     noisy = grey_noisy (clean, 6, FALSE, rand);
     rig_show (rig, noisy);
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
-      const int x = i % WIDTH, y = i / WIDTH;
+      const int x = i % WIDTH, y = i / WIDTH,
+                now = UNITS_BLACK + UNITS_PER_LEVEL * noisy->pixels[i];
+      const Rect cell = { x & -CELL_SIZE, y & -CELL_SIZE, CELL_SIZE, CELL_SIZE };
+      const bool inside = cell.x + CELL_SIZE <= WIDTH && cell.y + CELL_SIZE <= HEIGHT;
 
-      mean[i] += (UNITS_BLACK + UNITS_PER_LEVEL * noisy->pixels[i] - mean[i]) / age_at (rig, x, y);
-      g_assert_cmpfloat_with_epsilon (plane_row (&rig->scene->mean[0], y)[x], mean[i], 5);
+      if (!inside)
+        continue;
+      ages[y][x] = rig_error (rig, noisy, cell) == 0 ? 1 : MIN (ages[y][x] + 1, MEAN_FRAMES);
+      mean[y][x] += (now - mean[y][x]) / ages[y][x];
+      g_assert_cmpfloat_with_epsilon (plane_row (pyramid_finest (picture, 0), y)[x], mean[y][x], 5);
     }
-    g_assert_cmpint (age_at (rig, 31 + 5 * frame, 30), ==, 1);
+    g_assert_cmpint (ages[30][60], ==, 1);
   }
-  for (int y = 0; y + CELL_SIZE <= HEIGHT; y += CELL_SIZE) {
-    for (int x = 0; x + CELL_SIZE <= WIDTH; x += CELL_SIZE) {
-      double sum = 0;
+  g_assert_cmpint (ages[100][150], ==, MEAN_FRAMES);
+  for (Scale scale = SCALE_HALF; scale < N_SCALES; scale++) {
+    for (int i = 0, across = WIDTH >> scale; i < across * (HEIGHT >> scale); i++) {
+      const Rect block = { i % across << scale, i / across << scale, 1 << scale, 1 << scale };
 
-      for (int i = 0; i < CELL_SIZE * CELL_SIZE; i++)
-        sum += mean[(y + i / CELL_SIZE) * WIDTH + x + i % CELL_SIZE];
-      g_assert_cmpfloat_with_epsilon (
-          plane_row (&rig->scene->cells[0], y / CELL_SIZE)[x / CELL_SIZE],
-          sum / (CELL_SIZE * CELL_SIZE), 5);
+      g_assert_cmpfloat_with_epsilon (plane_row (&picture->at[scale][0], i / across)[i % across],
+          plane_mean_in (pyramid_finest (picture, 0), block), 5);
     }
   }
-}
-
-static double
-plane_mean (const Plane *plane)
-{
-  double sum = 0;
-
-  for (int y = 0; y < plane->height; y++) {
-    for (int x = 0; x < plane->width; x++)
-      sum += plane_row (plane, y)[x];
-  }
-  return sum / (plane->width * plane->height);
 }
 
 static void
@@ -78,7 +67,8 @@ test_noise_alone_leaves_the_picture_at_rest (void)
       rig_show (rig, noisy);
       due += frame >= 2 * MEAN_FRAMES ? plane_mean (&rig->scene->due) / MEAN_FRAMES : 0;
     }
-    g_assert_cmpfloat (plane_mean (&rig->scene->age), >, 0.97 * MEAN_FRAMES);
+    g_assert_cmpfloat (rig_error (rig, clean, grey_rect (clean)), <, 12 / 3.5);
+    g_assert_cmpfloat (plane_mean (&rig->scene->sigma), <, 0.4 * SIGMA_ONE);
     g_assert_cmpfloat (due, <, 0.12);
     g_assert_cmpfloat (due, >=, 1.0 / MEAN_FRAMES - 1e-6);
   }
@@ -98,7 +88,7 @@ test_codec_noise_on_an_empty_picture_is_not_motion (void)
         101 - frame % 2);
     rig_show (rig, picture);
   }
-  g_assert_cmpfloat (plane_mean (&rig->scene->age), ==, MEAN_FRAMES);
+  g_assert_cmpfloat (plane_mean (&rig->scene->due), <, 0.25);
 }
 
 int

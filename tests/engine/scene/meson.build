@@ -1,4 +1,4 @@
 # SPDX-License-Identifier: MIT
-foreach name : ['survey', 'mean', 'thread_pool']
+foreach name : ['statistics', 'mean', 'thread_pool']
   test('scene-' + name, executable(name, name + '.c', dependencies: grey_dep), suite: 'engine', timeout: 60)
 endforeach

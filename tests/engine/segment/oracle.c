@@ -32,7 +32,7 @@ static void
 gaussian_costs (const Problem *problem, int x, int y, LabelCosts costs)
 {
   const Likelihood *likelihood = &problem->likelihood;
-  const int weight = likelihood->weight[problem->ages[y / CELL_SIZE][x / CELL_SIZE]];
+  const int weight = likelihood_weight (likelihood, problem->sigmas[y / CELL_SIZE][x / CELL_SIZE]);
 
   for (int label = 0; label < problem->n_labels; label++) {
     costs[label] = likelihood->handicap[label];
@@ -64,7 +64,7 @@ oracle_lattice (const Problem *problem, gboolean local_region)
     gaussian_costs (problem, i % all.width, i / all.width, own[i]);
   for (int i = 0; i < all.width * all.height; i++) {
     const int x = i % all.width, y = i / all.width;
-    const gboolean still = problem->ages[y / CELL_SIZE][x / CELL_SIZE] > 1;
+    const gboolean still = problem->remembered[y / CELL_SIZE][x / CELL_SIZE] != 0;
 
     for (int label = 0; label < problem->n_labels; label++) {
       int region = 0;

@@ -10,13 +10,13 @@
 #define ORACLE_WIDTH WINDOW_WIDTH
 #define ORACLE_HEIGHT (MAX_RUNS * RUN_HEIGHT)
 
-/* Chroma and ages use the top left corner of their arrays. */
+/* Chroma and cells use the top left corner of their arrays. */
 typedef struct {
   int n_labels;
   Likelihood likelihood;
   Rect frame;
   int16_t values[MAX_PLANES][ORACLE_HEIGHT][ORACLE_WIDTH];
-  int16_t ages[ORACLE_HEIGHT][ORACLE_WIDTH];
+  int16_t sigmas[ORACLE_HEIGHT][ORACLE_WIDTH], remembered[ORACLE_HEIGHT][ORACLE_WIDTH];
   uint8_t past[ORACLE_HEIGHT][ORACLE_WIDTH];
 } Problem;
 

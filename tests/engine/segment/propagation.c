@@ -25,7 +25,7 @@ static Likelihood
 likelihood_for (int n_labels, int spacing, double sigma, double p_e)
 {
   const float noise = (float) sigma * UNITS_PER_LEVEL;
-  const Scene scene = { .n_planes = 1, .noise = { { { noise, noise, noise }, 1 } } };
+  const Scene scene = { .n_planes = 1, .noise = { { { noise, noise, noise } } } };
   Classes classes = { .count = n_labels, .active = all_below (n_labels) };
   Likelihood likelihood;
 
@@ -55,7 +55,7 @@ blob_problem (int n_labels, int spacing, double sigma, guint32 seed, Labels trut
     for (int x = 0; x < ORACLE_WIDTH; x++) {
       truth[y][x] = (uint8_t) ((*grey_at (clean, x, y) - 128 + spacing * n_labels / 2) / spacing);
       problem->values[0][y][x] = (int16_t) units_of (*grey_at (noisy, x, y));
-      problem->ages[y][x] = 1;
+      problem->sigmas[y][x] = SIGMA_ONE;
     }
   }
   return problem;
@@ -73,8 +73,8 @@ random_problem (int n_labels, int n_planes, GRand *rand)
   problem->frame = (Rect){ g_rand_int_range (rand, -4, 5), g_rand_int_range (rand, -4, 5),
     g_rand_int_range (rand, 50, 80), g_rand_int_range (rand, 60, 90) };
   *likelihood = (Likelihood){ .n_planes = n_planes, .active = all_below (n_labels) };
-  for (int age = 1; age <= MEAN_FRAMES; age++)
-    likelihood->weight[age] = (uint16_t) g_rand_int_range (rand, 500, 20000);
+  likelihood->weight = (float) g_rand_int_range (rand, 500, 4000);
+  likelihood->noise_share = 0.9f;
   for (int plane = 0; plane < n_planes; plane++) {
     for (int label = 0; label < n_labels; label++) {
       likelihood->handicap[label] = (int16_t) g_rand_int_range (rand, -10, 10);
@@ -85,7 +85,8 @@ random_problem (int n_labels, int n_planes, GRand *rand)
     for (int y = 0; y < ORACLE_HEIGHT; y++) {
       for (int x = 0; x < ORACLE_WIDTH; x++) {
         problem->values[plane][y][x] = (int16_t) g_rand_int_range (rand, 0, range);
-        problem->ages[y][x] = (int16_t) clamp_int (g_rand_int_range (rand, -8, 20), 1, MEAN_FRAMES);
+        problem->sigmas[y][x] = (int16_t) g_rand_int_range (rand, SIGMA_ONE / 4, 2 * SIGMA_ONE);
+        problem->remembered[y][x] = (int16_t) -g_rand_boolean (rand);
         problem->past[y][x] = (uint8_t) g_rand_int_range (rand, 0, n_labels);
       }
     }
@@ -111,7 +112,8 @@ solve (const Problem *problem, Isa isa, int rounds, Effort *effort, Labels label
     for (int plane = 0; plane < MAX_PLANES; plane++)
       window->rows[plane][y] = problem->values[plane][y];
     window->past[y] = problem->past[y];
-    window->ages[y / RUN_HEIGHT] = problem->ages[y / RUN_HEIGHT];
+    window->sigmas[y / RUN_HEIGHT] = problem->sigmas[y / RUN_HEIGHT];
+    window->remembered[y / RUN_HEIGHT] = problem->remembered[y / RUN_HEIGHT];
     window->live[y / RUN_HEIGHT] = problem->likelihood.active;
   }
   if (effort) {

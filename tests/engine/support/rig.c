@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "rig.h"
 
+#include <math.h>
+
 Rig *
 rig_new (int width, int height, Isa isa)
 {
@@ -27,6 +29,38 @@ rig_show (Rig *rig, const Grey *picture)
   const RelaxImage image = grey_image (picture);
 
   rlx_scene_builder_advance (rig->builder, &image, &rig->settings, false);
+}
+
+double
+plane_mean_in (const Plane *plane, Rect area)
+{
+  double sum = 0;
+
+  for (int y = area.y; y < area.y + area.height; y++) {
+    for (int x = area.x; x < area.x + area.width; x++)
+      sum += plane_row (plane, y)[x];
+  }
+  return sum / (area.width * area.height);
+}
+
+double
+plane_mean (const Plane *plane)
+{
+  return plane_mean_in (plane, (Rect){ 0, 0, plane->width, plane->height });
+}
+
+double
+rig_error (const Rig *rig, const Grey *clean, Rect area)
+{
+  double sum = 0;
+
+  for (int y = area.y; y < area.y + area.height; y++) {
+    const int16_t *row = plane_row (pyramid_finest (&rig->scene->picture, 0), y);
+
+    for (int x = area.x; x < area.x + area.width; x++)
+      sum += pow ((double) (row[x] - UNITS_BLACK) / UNITS_PER_LEVEL - *grey_at (clean, x, y), 2);
+  }
+  return sqrt (sum / (area.width * area.height));
 }
 
 void

@@ -20,6 +20,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Rig, rig_free)
 
 void rig_show (Rig *rig, const Grey *picture);
 
+/* The mean of a plane's samples in an area of it. */
+double plane_mean_in (const Plane *plane, Rect area);
+double plane_mean (const Plane *plane);
+
+/* The root mean square of the picture's difference from a grey one, in levels. */
+double rig_error (const Rig *rig, const Grey *clean, Rect area);
+
 /* Adds a test for each instruction set that can run here, which it receives as GINT_TO_POINTER().
  */
 void rig_add_for_each_isa (const char *path, GTestDataFunc test);

@@ -184,20 +184,19 @@ test_estimates_follow_the_exposure (void)
     assert_near (estimates_of (rig).sigma, survey (picture).sigma, 0.2);
     assert_near (estimates_of (rig).contrast, survey (picture).contrast, 0.2);
   }
-  g_assert_cmpfloat (rig->scene->noise[0].temporal_share, >, 0.7);
 }
 
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/survey/white-noise", test_white_noise);
-  g_test_add_func ("/survey/correlated-noise", test_correlated_noise);
-  g_test_add_func ("/survey/clean-pictures", test_clean_pictures_have_no_noise);
-  g_test_add_func ("/survey/blemishes", test_blemishes_upset_nothing);
-  g_test_add_func ("/survey/black-bars", test_black_bars_upset_nothing);
-  g_test_add_func ("/survey/noiseless-areas", test_noiseless_areas_do_not_lower_the_noise);
-  g_test_add_func ("/survey/heavy-compression", test_heavy_compression_upsets_nothing);
-  g_test_add_func ("/survey/exposure", test_estimates_follow_the_exposure);
+  g_test_add_func ("/statistics/white-noise", test_white_noise);
+  g_test_add_func ("/statistics/correlated-noise", test_correlated_noise);
+  g_test_add_func ("/statistics/clean-pictures", test_clean_pictures_have_no_noise);
+  g_test_add_func ("/statistics/blemishes", test_blemishes_upset_nothing);
+  g_test_add_func ("/statistics/black-bars", test_black_bars_upset_nothing);
+  g_test_add_func ("/statistics/noiseless-areas", test_noiseless_areas_do_not_lower_the_noise);
+  g_test_add_func ("/statistics/heavy-compression", test_heavy_compression_upsets_nothing);
+  g_test_add_func ("/statistics/exposure", test_estimates_follow_the_exposure);
   return g_test_run ();
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the source finds out about a stream: the window of GRAY16 codes, and the black bars. */
+/* The window of GRAY16 codes that the source spreads over the working range. */
 #include <math.h>
 
 #include "canvas.h"
@@ -19,13 +19,14 @@ typedef struct {
   GRand *rand;
   Canvas *canvas;
   Levels levels;
-  Rect picture;
+  CodeRange named;
 } Fixture;
 
 static void
 set_up (Fixture *f, gconstpointer format)
 {
   f->source = rlx_source_new (&f->arena, WIDTH, 1, rlx_isa_choose ());
+  f->named = NO_CODES;
   f->rand = g_rand_new_with_seed (1);
   f->canvas = canvas_new (GPOINTER_TO_INT (format), WIDTH, HEIGHT, f->rand);
 }
@@ -53,7 +54,7 @@ static void
 show (Fixture *f, int frames)
 {
   for (int i = 0; i < frames; i++)
-    rlx_source_open (f->source, &f->canvas->image, &f->levels, &f->picture);
+    rlx_source_open (f->source, &f->canvas->image, f->named, &f->levels);
 }
 
 static void
@@ -76,9 +77,12 @@ assert_spread (const Fixture *f, int low, int high)
 }
 
 static void
-assert_picture (const Fixture *f, Rect expected)
+assert_keeps_precision (const Fixture *f, int low, int high)
 {
-  g_assert_cmpmem (&f->picture, sizeof (Rect), &expected, sizeof (Rect));
+  g_assert_cmpint (f->levels.window.low, <=, low);
+  g_assert_cmpint (f->levels.window.high, >=, high);
+  g_assert_cmpfloat (f->levels.gain, >, 2.9);
+  g_assert_cmpfloat (f->levels.quantum, ==, f->levels.gain);
 }
 
 static void
@@ -128,7 +132,10 @@ test_window_follows (Fixture *f, G_GNUC_UNUSED gconstpointer format)
 {
   fill (f, whole, 3000, 3200, 8);
   show (f, 1);
-  fill (f, (Rect){ 101, 77, 6, 8 }, 7000, 7000, 8);
+  fill (f, (Rect){ 101, 77, 6, 8 }, 4000, 4000, 8);
+  show (f, 1);
+  assert_spread (f, 3000, 4000);
+  fill (f, (Rect){ 101, 77, 100, 80 }, 7000, 7000, 8);
   show (f, 1);
   assert_spread (f, 3000, 7000);
 
@@ -163,63 +170,32 @@ test_window_ignores_intruders (Fixture *f, G_GNUC_UNUSED gconstpointer format)
 
   for (int i = 0; i < SETTLING_FRAMES; i++) {
     show (f, 1);
-    assert_spread (f, THERMAL_LOW, THERMAL_HIGH);
-    assert_picture (f, picture);
+    assert_keeps_precision (f, THERMAL_LOW, THERMAL_HIGH);
   }
 }
 
 static void
-frame_with_bars (Fixture *f, Rect picture)
+test_a_small_hot_thing_keeps_its_value (Fixture *f, G_GNUC_UNUSED gconstpointer format)
 {
-  fill (f, whole, 14, 14, 5);
-  fill (f, picture, 40, 200, 10);
-}
+  for (int hot = 5000; hot < UINT16_MAX; hot += 20000) {
+    int16_t units[2];
 
-static void
-test_bars_are_found (Fixture *f, G_GNUC_UNUSED gconstpointer format)
-{
-  static const Rect pictures[] = { { 0, 0, WIDTH, HEIGHT }, { 0, 31, WIDTH, 178 },
-    { 110, 0, 100, HEIGHT }, { 40, 30, 240, 180 }, { 0, 0, WIDTH, 232 } };
-
-  for (guint i = 0; i < G_N_ELEMENTS (pictures); i++) {
-    frame_with_bars (f, pictures[i]);
+    fill (f, whole, THERMAL_LOW, THERMAL_HIGH, 8);
+    fill (f, (Rect){ 100, 70, 16, 16 }, hot, hot, 0);
     show_first (f);
-    assert_picture (f, pictures[i]);
+    assert_keeps_precision (f, THERMAL_LOW, THERMAL_HIGH);
+    rlx_source_read_luma (f->source, 0, 104, 75, 2, units);
+    g_assert_cmpfloat_with_epsilon (levels_to_sample (&f->levels, units[0]), hot, 0.005 * hot);
   }
 }
 
 static void
-test_bars_hold_steady (Fixture *f, G_GNUC_UNUSED gconstpointer format)
+test_named_codes_are_within_the_window (Fixture *f, G_GNUC_UNUSED gconstpointer format)
 {
-  const Rect letterbox = { 0, 30, WIDTH, 180 }, shadowed = { 0, 70, WIDTH, 140 };
-
-  frame_with_bars (f, letterbox);
+  f->named = (CodeRange){ 3000, 9000 };
+  fill (f, whole, 3000, 3050, 8);
   show (f, 1);
-  fill (f, (Rect){ 110, 218, 100, 12 }, 235, 235, 0); /* a subtitle */
-  show (f, 1);
-  assert_picture (f, letterbox);
-
-  frame_with_bars (f, shadowed);
-  show (f, 3);
-  assert_picture (f, letterbox);
-  show (f, SETTLING_FRAMES);
-  assert_picture (f, shadowed);
-
-  frame_with_bars (f, whole);
-  show (f, 1);
-  assert_picture (f, whole);
-}
-
-static void
-test_black_is_not_always_bars (Fixture *f, G_GNUC_UNUSED gconstpointer format)
-{
-  fill (f, whole, 16, 16, 0);
-  show_first (f);
-  assert_picture (f, whole);
-
-  fill (f, (Rect){ 60, 40, 200, 160 }, 235, 235, 0);
-  show_first (f);
-  assert_picture (f, whole);
+  assert_spread (f, 3000, 9000);
 }
 
 static void
@@ -238,8 +214,7 @@ main (int argc, char **argv)
   add ("/window/holds-steady", RELAX_FORMAT_GRAY16_LE, test_window_holds_steady);
   add ("/window/follows", RELAX_FORMAT_GRAY16_LE, test_window_follows);
   add ("/window/ignores-intruders", RELAX_FORMAT_GRAY16_LE, test_window_ignores_intruders);
-  add ("/bars/are-found", RELAX_FORMAT_I420, test_bars_are_found);
-  add ("/bars/hold-steady", RELAX_FORMAT_UYVY, test_bars_hold_steady);
-  add ("/bars/black-is-not-always-bars", RELAX_FORMAT_I420, test_black_is_not_always_bars);
+  add ("/window/small-hot-thing", RELAX_FORMAT_GRAY16_LE, test_a_small_hot_thing_keeps_its_value);
+  add ("/window/named-codes", RELAX_FORMAT_GRAY16_LE, test_named_codes_are_within_the_window);
   return g_test_run ();
 }

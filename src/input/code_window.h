@@ -11,7 +11,9 @@ typedef struct {
   int first; /* the code that reads as black */
   int phase;
   Extent sweep, last_sweep; /* all that has been seen in this round of phases, and the one before */
-} Window;
+} CodeWindow;
 
-/* Changes `levels` from the image's nominal ones to the window's. `spare` holds a padded row. */
-void rlx_window_follow (Window *window, const RelaxImage *image, int16_t *spare, Levels *levels);
+/* Changes `levels` from the image's nominal ones to the window's, which holds the `named` codes
+ * whatever the image does. `spare` holds a padded row. */
+void rlx_code_window_follow (
+    CodeWindow *window, const RelaxImage *image, CodeRange named, int16_t *spare, Levels *levels);

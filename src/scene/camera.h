@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: MIT */
+/* The motion that most of a picture shares: a shift, a roll and a zoom. */
+#pragma once
+
+#include "scene/motion_kernels.h"
+
+/* Two pictures of intensity to be matched, from the scale of cells up. */
+typedef struct {
+  const Scene *scene;
+  const MotionKernels *kernels;
+  const Pyramid *now, *before;
+  float noise[N_SCALES]; /* the variance of a difference between them */
+} PicturePair;
+
+/* Block (column, row) of those that a scale is cut into. The last ones overlap the others, not
+ * the padding, whose repeated noise would pass for structure. */
+static inline Block
+pair_block (const PicturePair *pair, Scale scale, int column, int row)
+{
+  const Plane *now = &pair->now->at[scale][0];
+
+  return (Block){ now, &pair->before->at[scale][0],
+    clamp_int (column * BLOCK_SIDE, 0, max_int (now->width - BLOCK_SIDE, 0)),
+    clamp_int (row * BLOCK_SIDE, 0, max_int (now->height - BLOCK_SIDE, 0)), pair->noise[scale],
+    1 / (float) (1 << scale) };
+}
+
+/* Where the camera says that the pixel at (x, y) was, in pixels from there. */
+static inline Offset
+camera_offset (const CameraMotion *camera, const Scene *scene, int x, int y)
+{
+  const float across = (float) x - (float) scene->width / 2,
+              down = (float) y - (float) scene->height / 2;
+
+  return (Offset){ -camera->x - camera->zoom * across + camera->roll * down,
+    -camera->y - camera->zoom * down - camera->roll * across };
+}
+
+static inline Offset
+offset_at_scale (Offset pixels, Scale scale)
+{
+  return (Offset){ pixels.x / (float) (1 << scale), pixels.y / (float) (1 << scale) };
+}
+
+/* Appends guesses around the first, for a search that has no coarser scale to go by. */
+#define SEARCH_GUESSES 8
+int rlx_add_search_guesses (Offset *guesses, int count);
+
+/* Improves a guess, from the scale `coarsest` down. Zero if too little of the picture agrees. */
+CameraMotion rlx_camera_estimate (const PicturePair *pair, CameraMotion guess, Scale coarsest);

@@ -1,0 +1,196 @@
+/* SPDX-License-Identifier: MIT */
+#include "scene/change.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "scene/filter_kernels.h"
+#include "scene/gain.h"
+#include "scene/picture_kernels.h"
+
+#define STRUCTURE_SIGMAS 3.0f /* of a cell; noise seldom sets it further from any neighbour */
+#define LEAST_STRUCTURE 4     /* quanta, for a cell to show what share of it is in error */
+#define PROBES 512
+#define LEAST_PROBES 8
+/* The allowance is this many times the median share, which covers a codec's long tail. It stops
+ * short of the quarter that a sharp edge makes when it moves by a pixel. */
+#define ALLOWANCE_MEDIANS 6.0f
+#define MOST_ALLOWANCE 0.2f
+/* At a cut, the picture changes on average by this share of its contrast, beyond its noise. */
+#define CUT_CHANGE 0.4f
+
+struct ChangeMeter {
+  const Scene *scene;
+  const FilterKernels *kernels;
+  const PictureKernels *picture_kernels;
+  Plane relit; /* a row of the mean */
+  float *row_gains;
+  CellChanges changes;
+};
+
+ChangeMeter *
+rlx_change_meter_new (Arena *arena, Isa isa, const Scene *scene)
+{
+  ChangeMeter *meter = rlx_arena_alloc (arena, 1, sizeof *meter);
+  const Plane *cells = &scene->sigma;
+
+  if (!meter)
+    return NULL;
+  meter->scene = scene;
+  meter->kernels = ISA_KERNELS (rlx_filter_kernels, isa);
+  meter->picture_kernels = ISA_KERNELS (rlx_picture_kernels, isa);
+  meter->relit = rlx_plane_new (arena, cells->width, 1);
+  meter->row_gains = rlx_arena_alloc (arena, (size_t) cells->height, sizeof (float));
+  for (int plane = 0; plane < scene->n_planes; plane++)
+    meter->changes.residual[plane] = rlx_plane_new (arena, cells->width, cells->height);
+  meter->changes.mismatch = rlx_plane_new (arena, cells->width, cells->height);
+  return meter;
+}
+
+static Exposure
+gain_about (float gain, int plane)
+{
+  return (Exposure){ gain, (1 - gain) * (float) (plane ? UNITS_NEUTRAL : UNITS_BLACK) };
+}
+
+static float
+row_gain_at (const Relighting *light, float y)
+{
+  const float row = clamp_float (y / CELL_SIZE - 0.5f, 0, (float) (light->n_rows - 1));
+  const float *gains = light->row_gains + (int) row, part = row - (float) (int) row;
+
+  return part > 0 ? gains[0] + part * (gains[1] - gains[0]) : gains[0];
+}
+
+static Exposure
+frame_wide (const Relighting *light, int plane)
+{
+  return plane ? gain_about (light->chroma_gain, plane) : light->exposure;
+}
+
+void
+rlx_relighting_at (const Relighting *light, int plane, float y, Exposure *mean, Exposure *frame)
+{
+  *mean = frame_wide (light, plane);
+  *frame = SAME_EXPOSURE;
+  if (light->row_gains) {
+    const float gain = row_gain_at (light, y), kept = 1 + (gain - 1) * light->band_share;
+
+    *mean = exposure_then (*mean, gain_about (kept, plane));
+    *frame = gain_about (kept / gain, plane);
+  }
+}
+
+/* What the mean's row of cells would read in this frame. */
+static Exposure
+as_seen_now (const Relighting *light, int plane, int cell_y)
+{
+  return light->row_gains ? exposure_then (frame_wide (light, plane),
+                                gain_about (light->row_gains[cell_y], plane))
+                          : frame_wide (light, plane);
+}
+
+static float
+measure_allowance (const ChangeMeter *meter, const CellPair *cells)
+{
+  const Rect all = { 0, 0, cells->now->width, cells->now->height };
+  const int count = min_int (all.width * all.height, PROBES);
+  const float noise = STRUCTURE_SIGMAS * cells->noise;
+  const float least = max_float (LEAST_STRUCTURE * meter->scene->levels.quantum, noise);
+  float shares[PROBES];
+  int n_structured = 0;
+
+  for (int i = 0; i < count; i++) {
+    const Place at = scatter (all, i, count);
+    const int16_t *now = plane_row (cells->now, at.y) + at.x;
+    const int across = max_int (abs (now[-1] - *now), abs (now[1] - *now));
+    const int down = max_int (abs (plane_row_clamped (cells->now, at.y - 1)[at.x] - *now),
+        abs (plane_row_clamped (cells->now, at.y + 1)[at.x] - *now));
+    const float structure = (float) max_int (across, down) - noise;
+    const float difference =
+        (float) *now - exposure_apply (as_seen_now (&meter->changes.light, 0, at.y),
+                           plane_row (cells->before, at.y)[at.x]);
+
+    shares[n_structured] = (fabsf (difference) - cells->noise) / max_float (structure, least);
+    n_structured += structure > least;
+  }
+  return n_structured < LEAST_PROBES
+             ? 0
+             : clamp_float (ALLOWANCE_MEDIANS * rlx_quantile (shares, n_structured, 0.5f), 0,
+                   MOST_ALLOWANCE);
+}
+
+static void
+compare_plane (const ChangeMeter *meter, int plane, const Plane *now, const Plane *predicted,
+    CellComparison row)
+{
+  for (int y = 0; y < now->height; y++) {
+    const Exposure exposure = as_seen_now (&meter->changes.light, plane, y);
+
+    for (int near = 0; near < 3; near++)
+      row.now[near] = plane_row_clamped (now, y + near - 1);
+    row.predicted = plane_row (predicted, y);
+    if (exposure_changes (exposure)) {
+      meter->picture_kernels->relight (row.predicted, now->width, exposure, meter->relit.data);
+      row.predicted = meter->relit.data;
+    }
+    row.residual = plane_row (&meter->changes.residual[plane], y);
+    row.mismatch = plane_row (&meter->changes.mismatch, y);
+    meter->kernels->compare (&row, now->width);
+  }
+}
+
+static bool
+is_cut (const ChangeMeter *meter, const FrameStatistics *statistics)
+{
+  const Rect *bounds = &meter->scene->bounds;
+  float change = 0, limit = 0;
+
+  for (int plane = 0; plane < meter->scene->n_planes; plane++) {
+    const float side = (float) (2 * CELL_SIZE >> finest_scale (plane));
+
+    for (int i = 0; i < PROBES; i++) {
+      const Place at = scatter (*bounds, i, PROBES);
+
+      change += fabsf (four_cells (
+          &meter->changes.residual[plane], (Place){ at.x / CELL_SIZE, at.y / CELL_SIZE }));
+    }
+    limit += CUT_CHANGE * statistics->contrast[plane] +
+             2 * rlx_noise_of_mean (&statistics->noise[plane], side);
+  }
+  return change > PROBES * max_float (limit, meter->scene->levels.quantum);
+}
+
+const CellChanges *
+rlx_change_measure (ChangeMeter *meter, const Pyramid *frame, const Prediction *prediction,
+    const FrameStatistics *statistics, Exposure window, float frames)
+{
+  const Noise *noise = statistics->noise;
+  Relighting *light = &meter->changes.light;
+  CellPair cells = { meter->scene, &frame->at[SCALE_CELL][0], &prediction->cells[0],
+    &prediction->ages, window, rlx_noise_of_mean (&noise[0], CELL_SIZE) };
+  const Exposure change = rlx_gain_of_frame (&cells);
+  float allowance;
+
+  cells.known = exposure_then (window, change);
+  *light = (Relighting){
+    .exposure = cells.known,
+    .chroma_gain = change.gain,
+    .row_gains = rlx_gain_of_rows (&cells, meter->row_gains) ? meter->row_gains : NULL,
+    .n_rows = cells.now->height,
+    .band_share = 1 / (frames + 1),
+  };
+  allowance = measure_allowance (meter, &cells);
+  for (int plane = 0; plane < frame->n_planes; plane++) {
+    const float cell_noise =
+        rlx_noise_of_mean (&noise[plane], (float) (CELL_SIZE >> finest_scale (plane)));
+
+    compare_plane (meter, plane, &frame->at[SCALE_CELL][plane], &prediction->cells[plane],
+        (CellComparison){
+            .least_structure = (int16_t) min_float (STRUCTURE_SIGMAS * cell_noise, UNITS_MAX),
+            .allowance = (int16_t) (32768 * allowance),
+            .is_first_plane = plane == 0 });
+  }
+  meter->changes.is_cut = is_cut (meter, statistics);
+  return &meter->changes;
+}

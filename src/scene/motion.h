@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+/* Finds where each cell of a frame was in the running mean, and fetches the mean's cells from
+ * there. Matching against the mean, not the last frame, makes up for what whole pixels left over.
+ */
+#pragma once
+
+#include "scene/scene.h"
+
+typedef struct MotionEstimator MotionEstimator;
+
+/* The mean's cells, and how many frames each holds, in the frame's places. */
+typedef struct {
+  Plane cells[MAX_PLANES];
+  Plane ages; /* 0 for a cell from beyond the frame */
+} Prediction;
+
+MotionEstimator *rlx_motion_estimator_new (Arena *arena, const Compute *compute, Scene *scene);
+
+/* Sets the scene's motion; its picture is still the last frame's, with these `ages`, of at most
+ * `frames`. The prediction lasts until either changes. A fresh scene has no motion and no
+ * prediction. */
+Prediction rlx_motion_estimate (MotionEstimator *estimator, const Pyramid *frame, const Plane *ages,
+    float frames, const Noise *noise);
+
+/* Sets the scene's motion to none, and returns the prediction for that. */
+Prediction rlx_motion_forget (MotionEstimator *estimator);

@@ -1,0 +1,233 @@
+/* SPDX-License-Identifier: MIT */
+#include "scene/motion_kernels.h"
+
+#include <math.h>
+
+#include "base/simd/vector.h"
+
+#define BLOCK_SAMPLES (BLOCK_SIDE * BLOCK_SIDE)
+/* Noise alone passes this many times its expected misfit in one block of a few hundred. */
+#define NOISE_MARGIN 1.6f
+/* Interpolation leaves up to this share of a block's own variance at the right offset. */
+#define INTERPOLATION_SHARE 0.1f
+/* Interpolating noise can all but halve a misfit, so another guess must do better than that. */
+#define CLEARLY_BETTER 0.55f
+#define SIGNIFICANT_STEP 10.0f /* chi-squared, for two degrees of freedom */
+#define MAX_STEPS 3
+#define LEAST_STEP 0.4f /* pixels; a shorter one would be rounded away */
+#define LAST_STEP 0.3f  /* samples; a step this short lands where it aims */
+
+/* One row of a block. The same eight lanes on every instruction set, so sums round alike. */
+typedef float Row __attribute__ ((vector_size (BLOCK_SIDE * sizeof (float))));
+typedef int32_t RowOfInts __attribute__ ((vector_size (BLOCK_SIDE * sizeof (int32_t))));
+typedef int16_t RowOfSamples __attribute__ ((vector_size (BLOCK_SIDE * sizeof (int16_t))));
+typedef float HalfRow __attribute__ ((vector_size (BLOCK_SIDE / 2 * sizeof (float))));
+
+/* Macros, as SSE2 has no way to pass these to a function. */
+#if VECTOR_BYTES > 16
+#define LOAD_ROW(from) \
+  ((Row) _mm256_cvtepi32_ps (_mm256_cvtepi16_epi32 (_mm_loadu_si128 ((const void *) (from)))))
+#else
+typedef RowOfSamples UnalignedRow __attribute__ ((aligned (1), may_alias));
+#define LOAD_ROW(from) \
+  __builtin_convertvector(__builtin_convertvector(*(const UnalignedRow *) (from), RowOfInts), Row)
+#endif
+
+typedef struct {
+  Row samples[BLOCK_SIDE];
+  Row across[BLOCK_SIDE], down[BLOCK_SIDE]; /* gradients, less their means */
+} Template;
+
+/* Of the differences from a template, less their mean. */
+typedef struct {
+  float misfit, across, down; /* the sums of their squares, and of their products with gradients */
+} Fit;
+
+VECTOR_INLINE float
+sum_row (const Row *row)
+{
+  const HalfRow half = __builtin_shufflevector (*row, *row, 0, 1, 2, 3) +
+                       __builtin_shufflevector (*row, *row, 4, 5, 6, 7);
+
+  return (half[0] + half[2]) + (half[1] + half[3]);
+}
+
+VECTOR_INLINE void
+load_samples (const Block *block, Template *template)
+{
+#pragma GCC unroll 8
+  for (int y = 0; y < BLOCK_SIDE; y++)
+    template->samples[y] = LOAD_ROW (plane_row_clamped (block->now, block->y + y) + block->x);
+}
+
+/* Returns the block's variance, summed over its samples. */
+VECTOR_INLINE float
+load_gradients (const Block *block, Template *template, Match *match)
+{
+  const Row above = LOAD_ROW (plane_row_clamped (block->now, block->y - 1) + block->x);
+  const Row below = LOAD_ROW (plane_row_clamped (block->now, block->y + BLOCK_SIDE) + block->x);
+  Row across = { 0 }, down = { 0 }, xx = { 0 }, xy = { 0 }, yy = { 0 }, sum = { 0 },
+      squares = { 0 };
+  float mean_across, mean_down, total;
+
+#pragma GCC unroll 8
+  for (int y = 0; y < BLOCK_SIDE; y++) {
+    const int16_t *row = plane_row_clamped (block->now, block->y + y) + block->x;
+    const Row value = template->samples[y] - template->samples[0][0];
+
+    across += template->across[y] = (LOAD_ROW (row + 1) - LOAD_ROW (row - 1)) * 0.5f;
+    down += template->down[y] =
+        ((y + 1 < BLOCK_SIDE ? template->samples[(y + 1) % BLOCK_SIDE] : below) -
+            (y > 0 ? template->samples[(y + BLOCK_SIDE - 1) % BLOCK_SIDE] : above)) *
+        0.5f;
+    sum += value;
+    squares += value * value;
+  }
+  mean_across = sum_row (&across) / BLOCK_SAMPLES;
+  mean_down = sum_row (&down) / BLOCK_SAMPLES;
+#pragma GCC unroll 8
+  for (int y = 0; y < BLOCK_SIDE; y++) {
+    const Row gx = template->across[y] -= mean_across, gy = template->down[y] -= mean_down;
+
+    xx += gx * gx;
+    xy += gx * gy;
+    yy += gy * gy;
+  }
+  match->xx = sum_row (&xx);
+  match->xy = sum_row (&xy);
+  match->yy = sum_row (&yy);
+  total = sum_row (&sum);
+  return sum_row (&squares) - total * total / BLOCK_SAMPLES;
+}
+
+VECTOR_INLINE Offset
+within_reach (const Block *block, Offset offset)
+{
+  const float reach = MAX_SHIFT * block->pixel;
+
+  return (Offset){ clamp_float (offset.x, -reach, reach), clamp_float (offset.y, -reach, reach) };
+}
+
+static Fit
+fit_at (const Block *block, const Template *template, Offset offset)
+{
+  const int whole_x = (int) (offset.x + ROW_ALIGN) - ROW_ALIGN,
+            whole_y = (int) (offset.y + ROW_ALIGN) - ROW_ALIGN;
+  const float part_x = offset.x - (float) whole_x, part_y = offset.y - (float) whole_y;
+  Row upper = { 0 }, sum = { 0 }, squares = { 0 }, across = { 0 }, down = { 0 };
+  float total;
+
+#pragma GCC unroll 9
+  for (int y = 0; y <= BLOCK_SIDE; y++) {
+    const int16_t *row =
+        plane_row_clamped (block->before, block->y + whole_y + y) + block->x + whole_x;
+    const Row left = LOAD_ROW (row), lower = left + (LOAD_ROW (row + 1) - left) * part_x;
+
+    if (y > 0) {
+      const Row difference = template->samples[y - 1] - (upper + (lower - upper) * part_y);
+
+      sum += difference;
+      squares += difference * difference;
+      across += difference * template->across[y - 1];
+      down += difference * template->down[y - 1];
+    }
+    upper = lower;
+  }
+  total = sum_row (&sum);
+  return (Fit){ sum_row (&squares) - total * total / BLOCK_SAMPLES, sum_row (&across),
+    sum_row (&down) };
+}
+
+/* Damped by the noise, so that a block with one straight edge does not slide along it. */
+static void
+refine (const Block *block, const Template *template, Fit fit, Match *match)
+{
+  for (int round = 0; round < MAX_STEPS; round++) {
+    const float damping = max_float (block->noise, fit.misfit / BLOCK_SAMPLES);
+    const float xx = match->xx + damping, yy = match->yy + damping;
+    const float scale = 1 / max_float (xx * yy - match->xy * match->xy, damping * damping);
+    const Offset step = { clamp_float ((yy * fit.across - match->xy * fit.down) * scale, -1, 1),
+      clamp_float ((xx * fit.down - match->xy * fit.across) * scale, -1, 1) };
+    const float gained = step.x * fit.across + step.y * fit.down;
+    const Offset next =
+        within_reach (block, (Offset){ match->offset.x + step.x, match->offset.y + step.y });
+    const float length = max_float (fabsf (step.x), fabsf (step.y));
+    const bool is_last = length < LAST_STEP;
+    const float misfit = fit.misfit;
+
+    match->likeliest = next;
+    match->misfit = max_float (block->noise, (misfit - gained) / BLOCK_SAMPLES);
+    if (gained < SIGNIFICANT_STEP * match->misfit || length < LEAST_STEP * block->pixel)
+      return;
+    if (!is_last && (fit = fit_at (block, template, next)).misfit >= misfit) {
+      match->likeliest = match->offset;
+      return;
+    }
+    match->offset = next;
+    match->differs = true;
+    if (is_last)
+      return;
+  }
+}
+
+static Match
+match_block (const Block *block, const Offset *guesses, int n_guesses)
+{
+  Match match = { .offset = within_reach (block, guesses[0]) };
+  Template template;
+  const float noise = NOISE_MARGIN * BLOCK_SAMPLES * block->noise;
+  float variance, good_enough, to_beat;
+  Fit best;
+
+  load_samples (block, &template);
+  variance = load_gradients (block, &template, &match);
+  /* Any plain place would do for a plain block, so it says nothing of motion. */
+  if (variance <= noise)
+    return (Match){ .offset = match.offset, .likeliest = match.offset };
+  good_enough = noise + INTERPOLATION_SHARE * variance;
+  best = fit_at (block, &template, match.offset);
+  match.is_poor = best.misfit > good_enough;
+  to_beat = CLEARLY_BETTER * best.misfit;
+  for (int i = 1; i < n_guesses && best.misfit > good_enough; i++) {
+    const Offset offset = within_reach (block, guesses[i]);
+    const Fit fit = fit_at (block, &template, offset);
+
+    if (fit.misfit < to_beat) {
+      best = fit;
+      to_beat = fit.misfit;
+      match.offset = offset;
+      match.differs = true;
+    }
+  }
+  refine (block, &template, best, &match);
+  return match;
+}
+
+static void
+fetch_cells (const Plane *cells, int x, int y, Shift shift, int16_t *to, ptrdiff_t stride)
+{
+  const float part_x = (float) (shift.x & (CELL_SIZE - 1)) / CELL_SIZE;
+  const float part_y = (float) (shift.y & (CELL_SIZE - 1)) / CELL_SIZE;
+  Row upper = { 0 };
+
+#pragma GCC unroll 5
+  for (int i = 0; i <= TILE_CELLS_Y; i++) {
+    const int16_t *row =
+        plane_row_clamped (cells, y + (shift.y >> SCALE_CELL) + i) + x + (shift.x >> SCALE_CELL);
+    const Row left = LOAD_ROW (row), lower = left + (LOAD_ROW (row + 1) - left) * part_x;
+
+    if (i > 0) {
+      const RowOfSamples moved = __builtin_convertvector(
+          __builtin_convertvector(upper + (lower - upper) * part_y + 0.5f, RowOfInts),
+          RowOfSamples);
+
+      memcpy (to + (i - 1) * stride, &moved, sizeof moved);
+    }
+    upper = lower;
+  }
+}
+
+const MotionKernels ISA_NAME (rlx_motion_kernels) = {
+  .match = match_block,
+  .fetch_cells = fetch_cells,
+};

@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: MIT */
+#include "scene/picture_kernels.h"
+
+#include "base/simd/lanes.h"
+
+/* No lens gives a spot this many times higher than the spread of the pixels around it. */
+#define STUCK_SPREADS 3
+
+static void
+extend (int16_t *row, int width)
+{
+  const VecI16 first = splat_i16 (row[0]), last = splat_i16 (row[width - 1]);
+  int16_t *padding = row + round_up (width, ROW_ALIGN);
+
+  for (int x = 0; x < ROW_ALIGN; x += LANES_16) {
+    store_i16 (row - ROW_ALIGN + x, first);
+    store_i16 (row + width + x, last);
+    store_i16 (padding + x, last);
+  }
+}
+
+static void
+halve (const int16_t *top, const int16_t *bottom, int count, int16_t *means)
+{
+  for (int i = 0; i < count; i += LANES_16, top += 2 * LANES_16, bottom += 2 * LANES_16) {
+    const VecI16 left = average_i16 (load_i16 (top), load_i16 (bottom));
+    const VecI16 right = average_i16 (load_i16 (top + LANES_16), load_i16 (bottom + LANES_16));
+
+    store_i16 (means + i, average_i16 (evens_i16 (left, right), odds_i16 (left, right)));
+  }
+}
+
+/* The two lowest and the two highest of the values seen. */
+typedef struct {
+  VecI16 lowest, low, high, highest;
+} Extremes;
+
+VECTOR_INLINE void
+include_value (Extremes *seen, VecI16 value)
+{
+  seen->low = min_i16 (seen->low, max_i16 (seen->lowest, value));
+  seen->lowest = min_i16 (seen->lowest, value);
+  seen->high = max_i16 (seen->high, min_i16 (seen->highest, value));
+  seen->highest = max_i16 (seen->highest, value);
+}
+
+/* Leaving out one neighbour at each end lets stuck pixels come in pairs, and keeps lines. */
+VECTOR_INLINE VecI16
+mend_suspects (const int16_t *const rows[3], int x, VecI16 suspect, VecI16 least_jump)
+{
+  const VecI16 centre = load_i16 (rows[1] + x);
+  Extremes around = { .lowest = splat_i16 (UNITS_MAX), .low = splat_i16 (UNITS_MAX) };
+  VecI16 jump;
+
+#pragma GCC unroll 9
+  for (int i = 0; i < 9; i++) {
+    if (i != 4)
+      include_value (&around, load_i16 (rows[i / 3] + x + i % 3 - 1));
+  }
+  jump = max_i16 (centre - around.high, around.low - centre);
+  return select_i16 (
+      suspect & (jump > least_jump) &
+          (scale_i16 (jump, splat_i16 (32768 / STUCK_SPREADS)) > around.high - around.low),
+      average_i16 (around.low, around.high), centre);
+}
+
+static void
+mend (const int16_t *const shared_rows[3], int width, int16_t least_jump, int16_t *mended)
+{
+  const int16_t *const rows[3] = { shared_rows[0], shared_rows[1], shared_rows[2] };
+  const VecI16 least = splat_i16 (least_jump);
+
+  for (int x = 0; x < width; x += LANES_16) {
+    const VecI16 centre = load_i16 (rows[1] + x);
+    const VecI16 across = average_i16 (load_i16 (rows[1] + x - 1), load_i16 (rows[1] + x + 1));
+    const VecI16 down = average_i16 (load_i16 (rows[0] + x), load_i16 (rows[2] + x));
+    /* Its twin halves one of these. */
+    const VecI16 suspect = min_i16 (abs_i16 (centre - across), abs_i16 (centre - down)) > least / 2;
+
+    store_i16 (
+        mended + x, any_i8 ((VecI8) suspect) ? mend_suspects (rows, x, suspect, least) : centre);
+  }
+}
+
+static void
+relight (const int16_t *from, int width, Exposure exposure, int16_t *to)
+{
+  for (int x = 0; x < width; x += LANES_16) {
+    VecI32 halves[2];
+
+    UNROLLED
+    for (int odd = 0; odd < 2; odd++) {
+      const VecF32 value =
+          half_to_f32 (load_i16 (from + x), odd) * exposure.gain + (exposure.offset + 0.5f);
+
+      halves[odd] = __builtin_convertvector(
+          min_f32 (max_f32 (value, splat_f32 (0)), splat_f32 (UNITS_MAX)), VecI32);
+    }
+    store_i16 (to + x, (VecI16) (halves[0] | halves[1] << 16));
+  }
+}
+
+const PictureKernels ISA_NAME (rlx_picture_kernels) = {
+  .extend = extend,
+  .halve = halve,
+  .mend = mend,
+  .relight = relight,
+};

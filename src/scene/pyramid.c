@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: MIT */
+#include "scene/pyramid.h"
+
+#include "scene/picture_kernels.h"
+
+Pyramid
+rlx_pyramid_new (Arena *arena, int width, int height, int n_planes)
+{
+  Pyramid pyramid = { .n_planes = n_planes };
+
+  for (int plane = 0; plane < n_planes; plane++) {
+    for (Scale scale = finest_scale (plane); scale < N_SCALES; scale++)
+      pyramid.at[scale][plane] =
+          rlx_plane_new (arena, divide_up (width, 1 << scale), divide_up (height, 1 << scale));
+  }
+  return pyramid;
+}
+
+void
+rlx_pyramid_reduce (const Pyramid *pyramid, Isa isa, int plane, int coarsest_y)
+{
+  const PictureKernels *kernels = ISA_KERNELS (rlx_picture_kernels, isa);
+
+  for (Scale scale = finest_scale (plane) + 1; scale < N_SCALES; scale++) {
+    const Plane *from = &pyramid->at[scale - 1][plane], *to = &pyramid->at[scale][plane];
+    const Band rows = plane_band (to, 1 << (SCALE_SIXTEENTH - scale), coarsest_y);
+
+    for (int y = rows.first; y < rows.end; y++) {
+      kernels->halve (plane_row (from, 2 * y), plane_row_clamped (from, 2 * y + 1), to->width,
+          plane_row (to, y));
+      kernels->extend (plane_row (to, y), to->width);
+    }
+  }
+}

@@ -1,0 +1,233 @@
+/* SPDX-License-Identifier: MIT */
+#include "scene/validity.h"
+
+#include <stdlib.h>
+
+#define BLACK_TOLERANCE 6  /* quanta; covers a codec's noise */
+#define FRAMES_TO_DEEPEN 8 /* a passing shadow is not a bar */
+#define PROBES 16          /* each way, of what the black surrounds */
+/* Black frames a picture only if that is at least this much lit and varied, as footage is, fills at
+ * least this much of the frame or, both ways, of what is left of its width or its height. */
+#define LEAST_SHARE 0.6f
+#define LEAST_SPAN 0.85f
+#define TELEMETRY_ROWS 2 /* of cells, at the top and at the bottom */
+
+/* The invalid cells at the two ends of a row. */
+typedef struct {
+  int depth[2];
+} Margins;
+
+struct ValidityFinder {
+  Margins *found, *held;
+  int *frames_deeper;
+};
+
+/* What a lattice of cells within the margins shows. */
+typedef struct {
+  int count, lit, varied;
+  int lowest, highest; /* away from the rows that may hold telemetry */
+} Interior;
+
+ValidityFinder *
+rlx_validity_finder_new (Arena *arena, const Plane *cells)
+{
+  ValidityFinder *finder = rlx_arena_alloc (arena, 1, sizeof *finder);
+
+  if (finder) {
+    finder->found = rlx_arena_alloc (arena, (size_t) cells->height, sizeof (Margins));
+    finder->held = rlx_arena_alloc (arena, (size_t) cells->height, sizeof (Margins));
+    finder->frames_deeper = rlx_arena_alloc (arena, (size_t) cells->height, sizeof (int));
+  }
+  return finder;
+}
+
+static Margins
+black_margins (const int16_t *row, int width, int black)
+{
+  int left = 0, right = 0;
+
+  while (left < width && row[left] <= black)
+    left++;
+  while (left + right < width && row[width - 1 - right] <= black)
+    right++;
+  return (Margins){ { left, right } };
+}
+
+static int
+cells_between (Margins margins, int width)
+{
+  return width - margins.depth[0] - margins.depth[1];
+}
+
+/* Cells see through noise, and pixels find the cells that are only partly black. */
+static Margins
+find_margins (const Pyramid *frame, int cell_y, int black)
+{
+  const Plane *cells = &frame->at[SCALE_CELL][0], *pixels = &frame->at[SCALE_FULL][0];
+  Margins margins = black_margins (plane_row (cells, cell_y), cells->width, black);
+
+  for (int row = 0; row < CELL_SIZE && cells_between (margins, cells->width) > 0;
+       row += CELL_SIZE - 1) {
+    const Margins exact =
+        black_margins (plane_row_clamped (pixels, cell_y * CELL_SIZE + row), pixels->width, black);
+
+    margins.depth[0] = max_int (margins.depth[0], divide_up (exact.depth[0], CELL_SIZE));
+    if (exact.depth[1] > 0)
+      margins.depth[1] =
+          max_int (margins.depth[1], cells->width - (pixels->width - exact.depth[1]) / CELL_SIZE);
+  }
+  return cells_between (margins, cells->width) > 0 ? margins : (Margins){ { cells->width, 0 } };
+}
+
+/* Of the cells between the margins. Empty if there are none. */
+static Rect
+box_around (const Margins *margins, const Plane *cells)
+{
+  int left = cells->width, right = cells->width, top = cells->height, end = 0;
+
+  for (int y = 0; y < cells->height; y++) {
+    if (cells_between (margins[y], cells->width) > 0) {
+      left = min_int (left, margins[y].depth[0]);
+      right = min_int (right, margins[y].depth[1]);
+      top = min_int (top, y);
+      end = y + 1;
+    }
+  }
+  return end ? (Rect){ left, top, cells->width - left - right, end - top } : (Rect){ 0 };
+}
+
+/* The black corners within the box are a surround's if they mirror each other, as a lens's or a
+ * mask's do. Otherwise they are dark things in the scene. */
+static void
+keep_only_regular_corners (Margins *margins, Rect box, int width)
+{
+  const Margins straight = { { box.x, width - box.x - box.width } };
+  int corners = 0, mirrored = 0;
+
+  for (int y = 0; y < box.height; y++) {
+    const Margins *row = &margins[box.y + y], *opposite = &margins[box.y + box.height - 1 - y];
+    int least = box.width;
+
+    for (int side = 0; side < 2; side++)
+      least =
+          min_int (least, min_int (row->depth[side], opposite->depth[side]) - straight.depth[side]);
+    corners += box.width - cells_between (*row, width);
+    mirrored += 2 * max_int (least, 0);
+  }
+  for (int y = 0; (float) mirrored < LEAST_SHARE * (float) corners && y < box.height; y++)
+    margins[box.y + y] = straight;
+}
+
+static Interior
+probe_interior (const Plane *cells, const Margins *margins, Rect box, int black)
+{
+  Interior interior = { .lowest = UNITS_MAX };
+
+  for (int row = 0; row < PROBES; row++) {
+    const int y = box.y + (2 * row + 1) * box.height / (2 * PROBES);
+    const int span = cells_between (margins[y], cells->width);
+
+    for (int column = 0; column < PROBES && span > 0; column++) {
+      const int16_t *cell =
+          plane_row (cells, y) + margins[y].depth[0] + (2 * column + 1) * span / (2 * PROBES);
+
+      interior.count++;
+      interior.lit += *cell > black;
+      interior.varied += *cell != cell[1];
+      if (y >= TELEMETRY_ROWS && y < cells->height - TELEMETRY_ROWS) {
+        interior.lowest = min_int (interior.lowest, *cell);
+        interior.highest = max_int (interior.highest, *cell);
+      }
+    }
+  }
+  return interior;
+}
+
+/* Otherwise the black is the background of an object, or a colour in a drawing. */
+static bool
+is_framed_picture (const Interior *interior, Rect box, const Plane *cells)
+{
+  const float across = (float) box.width / (float) cells->width;
+  const float down = (float) box.height / (float) cells->height;
+
+  return interior->count > 0 &&
+         (float) min_int (interior->lit, 2 * interior->varied) >=
+             LEAST_SHARE * (float) interior->count &&
+         (across * down >= LEAST_SHARE * LEAST_SPAN || max_float (across, down) >= LEAST_SPAN);
+}
+
+static void
+draw_row (const Plane *validity, int y, Margins margins)
+{
+  int16_t *row = plane_row (validity, y);
+
+  for (int x = 0; x < validity->width; x++)
+    row[x] = (int16_t) - (x >= margins.depth[0] && x < validity->width - margins.depth[1]);
+  rlx_row_extend (row, validity->width);
+}
+
+/* Margins shrink at once, and grow only when they have been deeper for a while. */
+static bool
+hold_margins (ValidityFinder *finder, int y, bool at_once)
+{
+  const Margins found = finder->found[y], before = finder->held[y];
+  const bool deeper = found.depth[0] > before.depth[0] || found.depth[1] > before.depth[1];
+  Margins *held = &finder->held[y];
+
+  finder->frames_deeper[y] = deeper && !at_once ? finder->frames_deeper[y] + 1 : 0;
+  at_once |= finder->frames_deeper[y] >= FRAMES_TO_DEEPEN;
+  for (int side = 0; side < 2; side++)
+    held->depth[side] =
+        at_once ? found.depth[side] : min_int (found.depth[side], held->depth[side]);
+  return held->depth[0] != before.depth[0] || held->depth[1] != before.depth[1];
+}
+
+/* Cameras write numbers into the first or last rows. They lie as far outside the scene's values as
+ * those reach; a real thing that does so is seen a few pixels further in. */
+static void
+mark_telemetry (const Plane *cells, int y, const Interior *interior, const Scene *scene)
+{
+  const int reach = max_int (
+      interior->highest - interior->lowest, (int) (BLACK_TOLERANCE * scene->levels.quantum));
+  const int16_t *row = plane_row (cells, y);
+  int16_t *valid = plane_row (&scene->validity, y);
+
+  for (int x = 0; x < cells->width && interior->lowest <= interior->highest; x++)
+    valid[x] &=
+        (int16_t) - (row[x] >= interior->lowest - reach && row[x] <= interior->highest + reach);
+  rlx_row_extend (valid, cells->width);
+}
+
+void
+rlx_validity_follow (ValidityFinder *finder, const Pyramid *frame, Scene *scene)
+{
+  const Plane *cells = &frame->at[SCALE_CELL][0];
+  const int black = UNITS_BLACK + (int) (BLACK_TOLERANCE * scene->levels.quantum);
+  const Rect whole = { 0, 0, cells->width, cells->height };
+  Interior interior;
+  Rect box;
+
+  for (int y = 0; y < cells->height; y++)
+    finder->found[y] = find_margins (frame, y, black);
+  box = box_around (finder->found, cells);
+  keep_only_regular_corners (finder->found, box, cells->width);
+  interior = probe_interior (cells, finder->found, box, black);
+  if (!is_framed_picture (&interior, box, cells)) {
+    for (int y = 0; y < cells->height; y++)
+      finder->found[y] = (Margins){ 0 };
+    interior = probe_interior (cells, finder->found, whole, black);
+  }
+
+  for (int y = 0; y < cells->height; y++) {
+    const bool is_outer = y < TELEMETRY_ROWS || y >= cells->height - TELEMETRY_ROWS;
+
+    if (hold_margins (finder, y, scene->fresh) || scene->fresh || is_outer)
+      draw_row (&scene->validity, y, finder->held[y]);
+    if (is_outer && cells->height >= PROBES)
+      mark_telemetry (cells, y, &interior, scene);
+  }
+  box = box_around (finder->held, cells);
+  scene->bounds = (Rect){ box.x * CELL_SIZE, box.y * CELL_SIZE,
+    min_int (box.width * CELL_SIZE, scene->width - box.x * CELL_SIZE),
+    min_int (box.height * CELL_SIZE, scene->height - box.y * CELL_SIZE) };
+}
