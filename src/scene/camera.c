@@ -78,7 +78,7 @@ collect_votes (const PicturePair *pair, Scale scale, const CameraMotion *camera,
     const float structure = match.xx + match.yy;
     const float weight = (structure - noise) / (structure * structure + 1);
 
-    if (weight > 0 && !comes_from_outside (&block, match.likeliest))
+    if (weight > 0 && match.is_alike && !comes_from_outside (&block, match.likeliest))
       votes->at[votes->count++] = (Vote){ x, y,
         { match.likeliest.x * (float) (1 << scale), match.likeliest.y * (float) (1 << scale) },
         weight * match.xx, weight * match.xy, weight * match.yy,

@@ -11,7 +11,7 @@
 #define EXPLAINED_SHARE 0.7f
 #define EXPLAINED_RATIO 0.6f
 #define LEAST_CHANGE 0.25f /* quanta; the running mean follows less than this by itself */
-#define MOST_GAIN 2.5f     /* beyond this the mean is worth less than one new frame */
+#define MOST_GAIN 2.5f     /* either way; beyond it the mean is worth less than a new frame */
 
 /* A row is judged in parts, so that a thing in one or two of them does not count. */
 #define ROW_PARTS 5
@@ -109,8 +109,9 @@ rlx_gain_of_frame (const CellPair *cells)
     exposure = refit (&blocks, exposure, 2 * max_float (left, least), cells->noise + least);
     left = misfit (&blocks, exposure);
   }
-  return left < EXPLAINED_RATIO * unexplained && exposure.gain < MOST_GAIN ? exposure
-                                                                           : SAME_EXPOSURE;
+  return left < EXPLAINED_RATIO * unexplained && fabsf (logf (exposure.gain)) < logf (MOST_GAIN)
+             ? exposure
+             : SAME_EXPOSURE;
 }
 
 typedef struct {

@@ -10,6 +10,7 @@
 #define NOISE_MARGIN 1.6f
 /* Interpolation leaves up to this share of a block's own variance at the right offset. */
 #define INTERPOLATION_SHARE 0.1f
+#define UNALIKE_SHARE 0.3f /* and more than this is another thing */
 /* Interpolating noise can all but halve a misfit, so another guess must do better than that. */
 #define CLEARLY_BETTER 0.55f
 #define SIGNIFICANT_STEP 10.0f /* chi-squared, for two degrees of freedom */
@@ -200,6 +201,7 @@ match_block (const Block *block, const Offset *guesses, int n_guesses)
     }
   }
   refine (block, &template, best, &match);
+  match.is_alike = BLOCK_SAMPLES * match.misfit <= noise + UNALIKE_SHARE * variance;
   return match;
 }
 

@@ -26,6 +26,7 @@ typedef struct {
   Offset likeliest; /* whether clear or not */
   float xx, xy, yy; /* the sums of products of its gradients, which say how sure that is */
   float misfit;     /* the variance of the differences, or of noise if that is more */
+  bool is_alike;    /* the likeliest offset leaves little of the block unexplained */
 } Match;
 
 typedef struct {
