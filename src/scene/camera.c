@@ -162,18 +162,23 @@ static bool
 is_borne_out (
     const Votes *votes, const Scene *scene, const CameraMotion *camera, const CameraMotion *part)
 {
-  float structured = 0, agreed = 0, significance = 0;
+  float structured = 0, agreed = 0, significance = 0, scatter = 0, count = 0;
 
   for (const Vote *vote = votes->at; vote < votes->at + votes->count; vote++) {
-    structured += vote->xx + vote->yy;
-    if (squared_miss (vote, camera_offset (camera, scene, vote->x, vote->y)) <
-        AGREEING_PIXELS * AGREEING_PIXELS) {
-      agreed += vote->xx + vote->yy;
+    const float weight = vote->xx + vote->yy;
+    const float miss = squared_miss (vote, camera_offset (camera, scene, vote->x, vote->y));
+
+    structured += weight;
+    if (miss < AGREEING_PIXELS * AGREEING_PIXELS) {
+      agreed += weight;
       significance +=
           vote->precision * squared_as_seen (vote, camera_offset (part, scene, vote->x, vote->y));
+      scatter += vote->precision * weight * miss;
+      count++;
     }
   }
-  return significance > SIGNIFICANT_MOTION &&
+  /* Votes that differ by more than they claim to are that much less sure. */
+  return significance * count > SIGNIFICANT_MOTION * max_float (scatter, count) &&
          agreed > max_float (AGREEING_SHARE * structured, LEAST_SHARE * (float) votes->n_asked);
 }
 

@@ -21,6 +21,7 @@
 typedef struct {
   int count;
   float before[MAX_PROBES], now[MAX_PROBES];
+  int row[MAX_PROBES];
 } BlockPairs;
 
 /* Beyond black and white, light changes nothing. */
@@ -44,6 +45,7 @@ take_blocks (const CellPair *cells, BlockPairs *blocks)
 
     blocks->before[blocks->count] = exposure_apply (cells->known, before);
     blocks->now[blocks->count] = now;
+    blocks->row[blocks->count] = place.y;
     blocks->count += plane_row (&cells->scene->validity, place.y)[place.x] &&
                      plane_row (cells->ages, place.y)[place.x] && is_unclipped (before, margin) &&
                      is_unclipped (now, margin);
@@ -148,6 +150,26 @@ measure_row (const CellPair *cells, int y)
     light * max_float (max_float (gains[1], -gains[ROW_PARTS - 2]), 0) };
 }
 
+/* A wide thing that comes or goes changes the sums of its rows too, but not every place in them. */
+static bool
+explains_most (const CellPair *cells, const float *gains)
+{
+  BlockPairs blocks;
+  float unexplained;
+
+  take_blocks (cells, &blocks);
+  if (blocks.count < LEAST_PROBES)
+    return false;
+  unexplained = misfit (&blocks, SAME_EXPOSURE);
+  for (int i = 0; i < blocks.count; i++) {
+    const int row = blocks.row[i];
+    const float gain = (gains[row] + gains[min_int (row + 1, cells->now->height - 1)]) / 2;
+
+    blocks.before[i] = UNITS_BLACK + gain * (blocks.before[i] - UNITS_BLACK);
+  }
+  return misfit (&blocks, SAME_EXPOSURE) < EXPLAINED_RATIO * unexplained;
+}
+
 bool
 rlx_gain_of_rows (const CellPair *cells, float *gains)
 {
@@ -176,5 +198,5 @@ rlx_gain_of_rows (const CellPair *cells, float *gains)
     here = gains[y];
     gains[y] = 1 + clamp_float (here, min_float (above, below), max_float (above, below));
   }
-  return true;
+  return explains_most (cells, gains);
 }
