@@ -49,7 +49,8 @@ typedef enum {
   RELAX_KIND_SEGMENTS,
 } RelaxKind;
 
-/* Named and laid out as in GStreamer. */
+/* Named and laid out as in GStreamer. Alpha is not premultiplied, and is part of the picture: what
+ * shows through it is a backdrop a quarter brighter than white. */
 typedef enum {
   RELAX_FORMAT_GRAY8,
   RELAX_FORMAT_GRAY16_LE,
@@ -76,6 +77,12 @@ typedef enum {
   RELAX_FORMAT_BGRA,
   RELAX_FORMAT_ARGB,
   RELAX_FORMAT_ABGR,
+  RELAX_FORMAT_I422_10LE,
+  RELAX_FORMAT_VUYA,
+  /* With ARGB, these can hold any other format once it is unpacked. */
+  RELAX_FORMAT_AYUV,
+  RELAX_FORMAT_AYUV64,
+  RELAX_FORMAT_ARGB64,
   RELAX_FORMAT_COUNT,
 } RelaxFormat;
 
@@ -87,11 +94,28 @@ typedef enum {
 
 /* What YUV input was encoded with; for RGB input, the weights that make its luma. */
 typedef enum {
-  RELAX_MATRIX_DEFAULT, /* BT.709 above 576 rows, otherwise BT.601 */
+  RELAX_MATRIX_DEFAULT, /* BT.709 for YUV of more than 576 rows, otherwise BT.601 */
   RELAX_MATRIX_BT601,
   RELAX_MATRIX_BT709,
   RELAX_MATRIX_BT2020,
 } RelaxMatrix;
+
+/* How sample values stand for light. */
+typedef enum {
+  RELAX_TRANSFER_SDR,
+  RELAX_TRANSFER_PQ, /* this and the next are BT.2100's, with its primaries */
+  RELAX_TRANSFER_HLG,
+} RelaxTransfer;
+
+/* What a VUYA, AYUV, AYUV64 or ARGB64 image was before it was unpacked. */
+typedef struct {
+  /* The bits that count, from 8 on, at the top of each sample but alpha; 0 for all. They are the
+   * input's own sample values. */
+  int depth;
+  /* Blocks of 1 << shift pixels, up to 4, shared their chroma. Each is painted with one colour, so
+   * that packing loses no line. */
+  int chroma_shift_x, chroma_shift_y;
+} RelaxOrigin;
 
 /* Describes the caller's memory. Zero is the default for every field after the strides. */
 typedef struct {
@@ -102,8 +126,9 @@ typedef struct {
   ptrdiff_t stride[RELAX_MAX_PLANES]; /* bytes from one row to the next; may be negative */
   RelaxRange range;
   RelaxMatrix matrix;
-  bool interlaced; /* the rows hold two fields; the top one is analysed */
-  uint32_t reserved[15];
+  bool interlaced;    /* the rows hold two fields; the top one is analysed */
+  RelaxOrigin origin; /* not read for other formats */
+  uint32_t reserved[12];
 } RelaxImage;
 
 typedef enum {
@@ -161,8 +186,11 @@ typedef struct {
   RelaxMean means[RELAX_MAX_CLASSES];
   RelaxModel model;
 
-  uint32_t
-      reserved[877]; /* must be zero; long, so that lists such as shapes can be held by value */
+  /* Of painted images. In HDR, marks get the brightness of graphics and not of the peak. */
+  RelaxTransfer transfer;
+
+  /* Must be zero. It is long so that lists, such as of shapes, can be held by value. */
+  uint32_t reserved[876];
 } RelaxSettings;
 
 typedef enum {
@@ -175,12 +203,14 @@ typedef enum {
   RELAX_OUTPUT_OVERLAY, /* both kinds */
   RELAX_OUTPUT_MASK,    /* edges */
   RELAX_OUTPUT_MEAN,    /* segments */
+  /* Written to an image of any format, with its own range and matrix. */
+  RELAX_OUTPUT_COLORS, /* both kinds: each label's relax_label_color() */
 } RelaxOutput;
 
 /* Its spare room is its image's. */
 typedef struct {
   RelaxOutput output;
-  RelaxImage image; /* of the input's size; its range, matrix and interlacing are the input's */
+  RelaxImage image; /* of the input's size and interlacing; a picture has its coding too */
 } RelaxTarget;
 
 typedef struct {
@@ -224,6 +254,13 @@ RELAX_API RelaxStatus relax_engine_configure (RelaxEngine *engine, const RelaxSe
  * nothing is written. */
 RELAX_API RelaxStatus relax_engine_process (RelaxEngine *engine, const RelaxImage *input,
     const RelaxTarget *targets, int n_targets, RelaxStats *stats);
+
+/* Lends the engine's threads to the caller's own work on a frame, such as unpacking it. Calls
+ * `func` for bands that cover the rows once, several at a time, and returns when all are done. Each
+ * band starts at a multiple of 64. */
+typedef void (*RelaxBandFunc) (void *data, int first_row, int end_row);
+RELAX_API RelaxStatus relax_engine_run_bands (
+    RelaxEngine *engine, int width, int height, RelaxBandFunc func, void *data);
 
 /* Forgets earlier frames: what follows equals a new engine's output. */
 RELAX_API void relax_engine_reset (RelaxEngine *engine);

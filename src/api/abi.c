@@ -15,8 +15,8 @@ HAS_SIZE (RelaxSettings, 4096);
 HAS_SIZE (RelaxClass, 64);
 HAS_SIZE (RelaxStats, 2560);
 
-IS_AT (RelaxImage, interlaced, 72);
-IS_AT (RelaxSettings, model, 584);
+IS_AT (RelaxImage, origin, 76);
+IS_AT (RelaxSettings, transfer, 588);
 IS_AT (RelaxClass, color, 24);
 IS_AT (RelaxStats, classes, 40);
 

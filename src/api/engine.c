@@ -6,6 +6,8 @@
 #include "render/output.h"
 #include "scene/builder.h"
 
+#define LENT_BAND_ROWS 64 /* as relax.h promises: no tile or block of chroma spans two bands */
+
 struct RelaxEngine {
   RelaxKind kind;
   const Analyser *analyser;
@@ -120,8 +122,8 @@ prepare (RelaxEngine *engine, const RelaxImage *input, Change change)
         &engine->scene_memory, compute, input->width, input->height, n_planes);
     if (engine->builder) {
       engine->scene = rlx_scene_builder_get (engine->builder);
-      engine->output =
-          rlx_output_new (&engine->scene_memory, compute, engine->scene, engine->analyser);
+      engine->output = rlx_output_new (
+          &engine->scene_memory, compute, engine->scene, engine->kind, engine->analyser);
     }
   }
   if (!engine->state && !engine->scene_memory.failed)
@@ -132,8 +134,7 @@ prepare (RelaxEngine *engine, const RelaxImage *input, Change change)
     return RELAX_ERROR_MEMORY;
   }
 
-  if (input->format != engine->stream.format || input->range != engine->stream.range ||
-      input->matrix != engine->stream.matrix)
+  if (!rlx_images_are_coded_alike (input, &engine->stream))
     rlx_scene_builder_forget (engine->builder);
   rlx_workers_choose (&engine->compute.workers, settings->n_threads, input->width, input->height);
   engine->stream = *input;
@@ -174,8 +175,35 @@ relax_engine_process (RelaxEngine *engine, const RelaxImage *input, const RelaxT
     *stats = found;
 
   for (int i = 0; i < n_targets; i++)
-    rlx_output_write (
-        engine->output, engine->state, input, &targets[i], engine->settings.overlay_color);
+    rlx_output_write (engine->output, engine->state, input, &targets[i], &engine->settings);
+  return RELAX_OK;
+}
+
+typedef struct {
+  RelaxBandFunc func;
+  void *data;
+  int height;
+} BandJob;
+
+static void
+run_band (void *context, int task, int worker)
+{
+  const BandJob *job = context;
+
+  (void) worker;
+  job->func (job->data, task * LENT_BAND_ROWS, min_int ((task + 1) * LENT_BAND_ROWS, job->height));
+}
+
+RelaxStatus
+relax_engine_run_bands (RelaxEngine *engine, int width, int height, RelaxBandFunc func, void *data)
+{
+  if (!engine || !func || width < 1 || height < 1)
+    return RELAX_ERROR_ARGUMENT;
+  if (width > RELAX_MAX_SIZE || height > RELAX_MAX_SIZE)
+    return RELAX_ERROR_TOO_LARGE;
+  rlx_workers_choose (&engine->compute.workers, engine->settings.n_threads, width, height);
+  rlx_workers_run (&engine->compute.workers, divide_up (height, LENT_BAND_ROWS), run_band,
+      &(BandJob){ func, data, height });
   return RELAX_OK;
 }
 

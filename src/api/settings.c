@@ -53,5 +53,6 @@ rlx_settings_are_valid (const RelaxSettings *settings)
          is_within (settings->evidence, 0, RELAX_EVIDENCE_OUTLINES) &&
          is_within (settings->update, 0, RELAX_UPDATE_KITTLER_HANCOCK_EXTENDED) &&
          is_within (settings->model, 0, RELAX_MODEL_LEVELS) &&
+         is_within (settings->transfer, 0, RELAX_TRANSFER_HLG) &&
          is_within (settings->classes, RELAX_MIN_CLASSES, RELAX_MAX_CLASSES);
 }

@@ -27,23 +27,33 @@ is_limited (const RelaxImage *image)
 static float
 nominal_gain (const RelaxImage *image, int limited_steps)
 {
-  const int depth = rlx_format (image->format)->depth;
+  const int depth = rlx_image_format (image).depth;
   const int steps = is_limited (image) ? limited_steps << (depth - 8) : (1 << depth) - 1;
 
   return (float) (UNITS_WHITE - UNITS_BLACK) / (float) steps;
 }
 
+/* Only YUV has a convention that goes by size. The rest have the luma of JPEG and OpenCV. */
+static RelaxMatrix
+usual_matrix (const RelaxImage *image)
+{
+  const bool is_hd =
+      rlx_format (image->format)->family == FAMILY_YUV && image->height > MAX_SD_ROWS;
+
+  return is_hd ? RELAX_MATRIX_BT709 : RELAX_MATRIX_BT601;
+}
+
 Levels
 rlx_nominal_levels (const RelaxImage *image)
 {
-  const int depth = rlx_format (image->format)->depth;
+  const int depth = rlx_image_format (image).depth;
   const int black = is_limited (image) ? LIMITED_BLACK << (depth - 8) : 0;
   Levels levels = { .gain = nominal_gain (image, LIMITED_LUMA_STEPS), .matrix = image->matrix };
 
   levels.quantum = UNITS_PER_LEVEL;
   levels.offset = UNITS_BLACK - levels.gain * (float) black;
   if (levels.matrix == RELAX_MATRIX_DEFAULT)
-    levels.matrix = image->height > MAX_SD_ROWS ? RELAX_MATRIX_BT709 : RELAX_MATRIX_BT601;
+    levels.matrix = usual_matrix (image);
   return levels;
 }
 
@@ -85,17 +95,25 @@ round_sample (float value, int depth)
 }
 
 void
-rlx_units_from_color (const Levels *levels, uint32_t color, float units[MAX_PLANES])
+rlx_units_from_rgb (const Levels *levels, const float rgb[MAX_PLANES], float units[MAX_PLANES])
 {
-  const int rgb[MAX_PLANES] = { (uint8_t) (color >> 16), (uint8_t) (color >> 8), (uint8_t) color };
   float weights[MAX_PLANES][MAX_PLANES];
 
   rlx_rgb_weights (levels->matrix, weights);
   for (int p = 0; p < MAX_PLANES; p++) {
     units[p] = p == 0 ? UNITS_BLACK : UNITS_NEUTRAL;
     for (int c = 0; c < MAX_PLANES; c++)
-      units[p] += weights[p][c] * (float) (rgb[c] * UNITS_PER_LEVEL);
+      units[p] += weights[p][c] * (rgb[c] * UNITS_PER_LEVEL);
   }
+}
+
+void
+rlx_units_from_color (const Levels *levels, uint32_t color, float units[MAX_PLANES])
+{
+  const float rgb[MAX_PLANES] = { (uint8_t) (color >> 16), (uint8_t) (color >> 8),
+    (uint8_t) color };
+
+  rlx_units_from_rgb (levels, rgb, units);
 }
 
 uint32_t
@@ -114,7 +132,7 @@ void
 rlx_units_to_samples (const RelaxImage *image, const Levels *levels, const float units[MAX_PLANES],
     int samples[MAX_PLANES])
 {
-  const Format *format = rlx_format (image->format);
+  const Format described = rlx_image_format (image), *format = &described;
   const float neutral = (float) (1 << (format->depth - 1));
   float rgb[MAX_PLANES];
 

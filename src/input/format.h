@@ -6,8 +6,9 @@
 
 #include "base/plane.h"
 
-#define MAX_GROUP_BYTES 4
+#define MAX_GROUP_BYTES 8
 #define WORD_BITS 16
+#define MAX_CHROMA_SHIFT 2
 
 typedef enum {
   FAMILY_GREY,
@@ -28,6 +29,11 @@ typedef struct {
   int chroma_shift_x, chroma_shift_y;
   int low_bits; /* unused, below the sample in its word */
   bool big_endian;
+  Component fourth; /* alpha, or an unused byte; a step of 0 if there is neither */
+  bool has_alpha;
+  bool is_unpacked; /* its images have a RelaxOrigin */
+  /* Blocks of pixels have one chroma, whether it is stored once or was repeated by unpacking. */
+  int block_shift_x, block_shift_y;
 } Format;
 
 /* A plane's rows are runs of equal groups of bytes, each for one pixel or two. */
@@ -37,6 +43,8 @@ typedef struct {
 } PlaneLayout;
 
 const Format *rlx_format (RelaxFormat format);
+/* The same with what the image says of its origin. */
+Format rlx_image_format (const RelaxImage *image);
 int rlx_format_planes (const Format *format);
 PlaneLayout rlx_format_layout (const Format *format, int plane);
 
@@ -49,7 +57,14 @@ format_components (const Format *format)
 static inline int
 format_sample_bytes (const Format *format)
 {
-  return divide_up (format->depth, 8);
+  return divide_up (format->depth + format->low_bits, 8);
+}
+
+/* Its values are a sensor's counts, of which a picture may use only a few. */
+static inline bool
+format_is_grey16 (const Format *format)
+{
+  return format->family == FAMILY_GREY && format->depth == WORD_BITS;
 }
 
 static inline int
@@ -71,10 +86,17 @@ format_sample (const Format *format, const uint8_t *row, int component, ptrdiff_
   const uint8_t *at =
       row + format->component[component].offset + x * format->component[component].step;
 
-  if (format->depth == 8)
+  if (format_sample_bytes (format) == 1)
     return at[0];
   return (at[format->big_endian] | at[!format->big_endian] << 8) >> format->low_bits &
          ((1 << format->depth) - 1);
+}
+
+/* The row of blocks that row y belongs to. Each field has blocks of its own, in alternate rows. */
+static inline int
+format_block_row (const Format *format, bool interlaced, int y)
+{
+  return interlaced ? (y / 2 >> format->block_shift_y) * 2 + y % 2 : y >> format->block_shift_y;
 }
 
 /* The nearest row at or above y that is analysed. */

@@ -15,4 +15,4 @@ engine_sources += files(
   'reader.c',
   'source.c',
 )
-kernel_sources += files('read_kernels.c')
+kernel_sources += files('channel_kernels.c', 'read_kernels.c')

@@ -9,7 +9,7 @@
 
 /* Units for each step of each byte of an RGB pixel. */
 typedef struct {
-  int16_t of_byte[MAX_GROUP_BYTES];
+  int16_t of_byte[4];
   int16_t offset;
 } RgbWeights;
 

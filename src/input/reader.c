@@ -9,6 +9,8 @@
 #include "input/color.h"
 #include "input/intensity_orc.h"
 
+#define OPAQUE_FILL 0xff /* for the pixels after the end of a row */
+
 static void
 compile_orc (void)
 {
@@ -45,7 +47,7 @@ init_stretch (Reader *reader, const Levels *levels)
 static void
 init_weights (Reader *reader, const Levels *levels)
 {
-  const Component *component = reader->format->component;
+  const Component *component = reader->format.component;
   const float gain = levels->gain * (1 << WEIGHT_BITS);
   float weights[MAX_PLANES][MAX_PLANES];
 
@@ -62,16 +64,49 @@ init_weights (Reader *reader, const Levels *levels)
   }
 }
 
+static WordScale
+chroma_scale (const RelaxImage *image, int shift)
+{
+  const uint16_t gain = word_scale (rlx_chroma_gain (image), shift, 0).gain;
+
+  return (WordScale){ gain, (int16_t) (UNITS_NEUTRAL - gain / 2) };
+}
+
+static void
+init_channels (Reader *reader, const Levels *levels)
+{
+  const int shift = WORD_BITS - reader->format.depth;
+  ChannelScales *scales = &reader->channels;
+  float weights[MAX_PLANES][MAX_PLANES];
+
+  scales->luma = word_scale (levels->gain, shift, levels->offset);
+  scales->chroma = chroma_scale (&reader->image, shift);
+  rlx_rgb_weights (levels->matrix, weights);
+  for (int p = 0; p < MAX_PLANES; p++) {
+    scales->of_red[p] = (int16_t) lrintf (ldexpf (weights[p][0], WORD_BITS - 1));
+    scales->of_blue[p] = (int16_t) lrintf (ldexpf (weights[p][2], WORD_BITS - 1));
+  }
+}
+
 void
 rlx_reader_init (Reader *reader, const RelaxImage *image, const Levels *levels, Isa isa)
 {
   static pthread_once_t orc_compiled = PTHREAD_ONCE_INIT;
-  const Format *format = rlx_format (image->format);
+  const Format described = rlx_image_format (image), *format = &described;
   const int shift = WORD_BITS - format->depth;
 
   pthread_once (&orc_compiled, compile_orc);
-  *reader =
-      (Reader){ .image = *image, .format = format, .kernels = ISA_KERNELS (rlx_read_kernels, isa) };
+  *reader = (Reader){
+    .image = *image,
+    .format = described,
+    .kernels = ISA_KERNELS (rlx_read_kernels, isa),
+    .channel_kernels = ISA_KERNELS (rlx_channel_kernels, isa),
+  };
+
+  if (format->has_alpha)
+    init_channels (reader, levels);
+  if (format->is_unpacked)
+    return;
 
   if (format->family == FAMILY_RGB) {
     init_weights (reader, levels);
@@ -79,24 +114,38 @@ rlx_reader_init (Reader *reader, const RelaxImage *image, const Levels *levels, 
     init_stretch (reader, levels);
   } else {
     reader->luma = word_scale (levels->gain, shift, levels->offset);
-    reader->chroma = word_scale (rlx_chroma_gain (image), shift, 0);
-    reader->chroma.offset = (int16_t) (UNITS_NEUTRAL - reader->chroma.gain / 2);
+    reader->chroma = chroma_scale (image, shift);
   }
 }
 
 static void
-read_rgb_luma (const Reader *reader, const uint8_t *row, int count, int16_t *luma)
+convert_pixels (const Reader *reader, const uint8_t *row, int count, int16_t *luma)
 {
-  const size_t step = (size_t) reader->format->component[0].step;
+  const Format *format = &reader->format;
+
+  if (format->is_unpacked)
+    reader->channel_kernels->luma (format, &reader->channels, row, count, luma);
+  else
+    reader->kernels->rgb_luma (format, reader->weights, row, count, luma);
+  if (format->has_alpha && !reader->channel_kernels->is_opaque (format, row, count))
+    reader->channel_kernels->show_backdrop (format, row, count, luma);
+}
+
+/* For formats that keep each pixel's components together. */
+static void
+read_pixel_luma (const Reader *reader, const uint8_t *row, int count, int16_t *luma)
+{
+  const size_t step = (size_t) reader->format.component[0].step;
   const int rest = count % ROW_ALIGN, body = count - rest;
 
-  reader->kernels->rgb_luma (reader->format, reader->weights, row, body, luma);
+  convert_pixels (reader, row, body, luma);
   if (rest > 0) {
-    uint8_t pixels[ROW_ALIGN * MAX_GROUP_BYTES] = { 0 };
+    uint8_t pixels[ROW_ALIGN * MAX_GROUP_BYTES];
     int16_t units[ROW_ALIGN];
 
+    memset (pixels, OPAQUE_FILL, ROW_ALIGN * step);
     memcpy (pixels, row + body * step, rest * step);
-    reader->kernels->rgb_luma (reader->format, reader->weights, pixels, ROW_ALIGN, units);
+    convert_pixels (reader, pixels, ROW_ALIGN, units);
     memcpy (luma + body, units, rest * sizeof *luma);
   }
 }
@@ -104,7 +153,7 @@ read_rgb_luma (const Reader *reader, const uint8_t *row, int count, int16_t *lum
 static void
 read_word_luma (const Reader *reader, const uint8_t *row, int count, int16_t *luma, uint16_t *spare)
 {
-  const Format *format = reader->format;
+  const Format *format = &reader->format;
   const Stretch *stretch = &reader->stretch;
   const WordScale scale = reader->luma;
   const void *words = row;
@@ -132,7 +181,7 @@ read_word_luma (const Reader *reader, const uint8_t *row, int count, int16_t *lu
 void
 rlx_reader_luma (const Reader *reader, int x, int y, int count, int16_t *luma, uint16_t *spare)
 {
-  const ptrdiff_t step = reader->format->component[0].step;
+  const ptrdiff_t step = reader->format.component[0].step;
   const uint8_t *row = image_row (&reader->image, 0, y) + x * step;
 
   /* ORC cannot prefetch, and the next row is nearly always the next to be read. */
@@ -145,7 +194,7 @@ rlx_reader_luma (const Reader *reader, int x, int y, int count, int16_t *luma, u
   else if (step == 2)
     read_word_luma (reader, row, count, luma, spare);
   else
-    read_rgb_luma (reader, row, count, luma);
+    read_pixel_luma (reader, row, count, luma);
 }
 
 void
@@ -154,13 +203,25 @@ rlx_reader_average (int16_t *mean, const int16_t *other, int count)
   rlx_orc_average (mean, other, count);
 }
 
+static bool
+are_opaque (const Reader *reader, const uint8_t *const rows[2], int count)
+{
+  return !reader->format.has_alpha ||
+         (reader->channel_kernels->is_opaque (&reader->format, rows[0], count) &&
+             reader->channel_kernels->is_opaque (&reader->format, rows[1], count));
+}
+
 static void
 convert_chroma (const Reader *reader, const ChromaRows *rows, int count, int16_t *cb, int16_t *cr)
 {
-  if (reader->format->family == FAMILY_RGB)
-    reader->kernels->rgb_chroma (reader->format, reader->weights + 1, rows, count, cb, cr);
+  const Format *format = &reader->format;
+
+  if (format->is_unpacked || !are_opaque (reader, rows->plane[0], 2 * count))
+    reader->channel_kernels->chroma (format, &reader->channels, rows->plane[0], count, cb, cr);
+  else if (format->family == FAMILY_RGB)
+    reader->kernels->rgb_chroma (format, reader->weights + 1, rows, count, cb, cr);
   else
-    reader->kernels->yuv_chroma (reader->format, reader->chroma, rows, count, cb, cr);
+    reader->kernels->yuv_chroma (format, reader->chroma, rows, count, cb, cr);
 }
 
 /* Groups of bytes in a row for each half-size sample. */
@@ -176,8 +237,8 @@ chroma_rows (const Reader *reader, int x, const int y[2])
   ChromaRows rows;
 
   for (int c = 0; c < 2; c++) {
-    const Component *component = &reader->format->component[c + 1];
-    const int skipped = x * chroma_groups (reader->format) * component->step;
+    const Component *component = &reader->format.component[c + 1];
+    const int skipped = x * chroma_groups (&reader->format) * component->step;
 
     for (int i = 0; i < 2; i++)
       rows.plane[c][i] = image_row (&reader->image, component->plane, y[i]) + skipped;
@@ -189,18 +250,19 @@ chroma_rows (const Reader *reader, int x, const int y[2])
 static void
 read_chroma_tail (const Reader *reader, int x, const int y[2], int count, int16_t *cb, int16_t *cr)
 {
-  const Format *format = reader->format;
+  const Format *format = &reader->format;
   const size_t step = (size_t) format->component[1].step;
   const bool halved = !format->chroma_shift_x && 2 * (x + count) > reader->image.width;
   const size_t bytes = (size_t) (count * chroma_groups (format) - halved) * step;
-  uint8_t copies[2][2][2 * ROW_ALIGN * MAX_GROUP_BYTES] = { 0 };
+  uint8_t copies[2][2][2 * ROW_ALIGN * MAX_GROUP_BYTES];
   int16_t units[2][ROW_ALIGN];
   ChromaRows rows = chroma_rows (reader, x, y);
 
   for (int c = 0; c < 2; c++) {
     for (int i = 0; i < 2; i++) {
-      uint8_t *copy = memcpy (copies[c][i], rows.plane[c][i], bytes);
+      uint8_t *copy = memset (copies[c][i], OPAQUE_FILL, ROW_ALIGN * chroma_groups (format) * step);
 
+      memcpy (copy, rows.plane[c][i], bytes);
       if (halved)
         memcpy (copy + bytes, copy + bytes - step, step);
       rows.plane[c][i] = copy;

@@ -2,7 +2,7 @@
 /* Converts runs of one image's rows to working units. */
 #pragma once
 
-#include "input/read_kernels.h"
+#include "input/channel_kernels.h"
 #include "input/source.h"
 
 /* GRAY16 codes within `window` are shifted up and scaled. The rest have gains in 65536ths. */
@@ -13,11 +13,13 @@ typedef struct {
 
 typedef struct {
   RelaxImage image;
-  const Format *format;
+  Format format;
   const ReadKernels *kernels;
+  const ChannelKernels *channel_kernels;
   WordScale luma, chroma;
   Stretch stretch;
   RgbWeights weights[MAX_PLANES];
+  ChannelScales channels; /* for formats with alpha */
 } Reader;
 
 void rlx_reader_init (Reader *reader, const RelaxImage *image, const Levels *levels, Isa isa);

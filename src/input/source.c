@@ -35,7 +35,7 @@ void
 rlx_source_open (Source *source, const RelaxImage *image, CodeRange named, Levels *levels)
 {
   *levels = rlx_nominal_levels (image);
-  if (rlx_format (image->format)->depth == WORD_BITS)
+  if (format_is_grey16 (rlx_format (image->format)))
     rlx_code_window_follow (&source->window, image, named, plane_row (&source->spare, 0), levels);
   rlx_reader_init (&source->reader, image, levels, source->isa);
 }
@@ -74,11 +74,11 @@ rlx_source_read_chroma (const Source *source, int x, int y, int count, int16_t *
   const RelaxImage *image = &reader->image;
   int rows[2] = { y, y };
 
-  if (!reader->format->chroma_shift_y) {
-    rows[0] = 2 * y;
-    rows[1] = image->interlaced ? 2 * y : min_int (2 * y + 1, image->height - 1);
-  } else if (image->interlaced) {
+  if (image->interlaced && reader->format.block_shift_y)
     find_field_rows (y, divide_up (image->height, 2), rows);
+  if (!reader->format.chroma_shift_y) {
+    rows[0] *= 2;
+    rows[1] = min_int (2 * rows[1] + !image->interlaced, image->height - 1);
   }
   rlx_reader_chroma (reader, x, rows, count, cb, cr);
 }

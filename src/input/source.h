@@ -13,6 +13,9 @@ typedef struct Source Source;
 RelaxStatus rlx_image_check (const RelaxImage *image);
 bool rlx_format_has_color (RelaxFormat format);
 
+/* Whether a sample value means the same in both. */
+bool rlx_images_are_coded_alike (const RelaxImage *a, const RelaxImage *b);
+
 /* Full-range 0xRRGGBB to and from luma, Cb and Cr in working units. */
 void rlx_units_from_color (const Levels *levels, uint32_t color, float units[MAX_PLANES]);
 uint32_t rlx_units_to_color (const Levels *levels, const float units[MAX_PLANES]);

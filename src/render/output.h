@@ -8,8 +8,8 @@ typedef struct Output Output;
 
 RelaxStatus rlx_target_check (const RelaxTarget *target, const RelaxImage *input, RelaxKind kind);
 
-Output *rlx_output_new (
-    Arena *arena, const Compute *compute, const Scene *scene, const Analyser *analyser);
+Output *rlx_output_new (Arena *arena, const Compute *compute, const Scene *scene, RelaxKind kind,
+    const Analyser *analyser);
 
 void rlx_output_write (Output *output, const void *state, const RelaxImage *input,
-    const RelaxTarget *target, uint32_t overlay_color);
+    const RelaxTarget *target, const RelaxSettings *settings);

@@ -4,6 +4,7 @@
 
 #include "base/simd/isa.h"
 #include "input/format.h"
+#include "render/painter.h"
 
 /* For each byte of a plane's group, its value for each label. */
 typedef struct {
@@ -24,13 +25,18 @@ typedef struct {
   void (*halve) (
       const uint8_t *const map[2], int count, uint8_t *even, uint8_t *odd, uint8_t *highest);
 
+  /* Gives each of `count` pixels the highest label in its block, which spans all of these rows and
+   * 1 << shift columns. */
+  void (*share) (const uint8_t *const map[PAINT_ROWS], int count, int shift, uint8_t *highest);
+
   /* Makes `count` groups, each byte from its own row of labels. May run on to a multiple of
    * ROW_ALIGN, and write ROW_ALIGN bytes more. */
   void (*spread) (const LabelTables *tables, const uint8_t *const labels[MAX_GROUP_BYTES],
       int count, uint8_t *groups);
 
-  /* `bytes` is a multiple of ROW_ALIGN. */
-  void (*blend) (const Format *format, BlendRows rows, int bytes);
+  /* `bytes` is a multiple of ROW_ALIGN. With `minds_alpha`, the input's colours count only as far
+   * as they are opaque. */
+  void (*blend) (const Format *format, bool minds_alpha, BlendRows rows, int bytes);
 } PaintKernels;
 
 ISA_DECLARE_KERNELS (PaintKernels, rlx_paint_kernels);

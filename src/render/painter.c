@@ -5,11 +5,7 @@
 
 #include <string.h>
 
-#include "input/color.h"
 #include "render/paint_kernels.h"
-
-#define OPAQUE_WEIGHT 255
-#define TINT_WEIGHT 128 /* the classes and the picture show equally */
 
 /* Which labels a byte follows. Pixels that share chroma give it their highest label, so an edge
  * one pixel wide keeps its colour. */
@@ -26,13 +22,8 @@ typedef struct {
   LabelRow follows[MAX_GROUP_BYTES];
   LabelTables tables;
   uint8_t *constant;
+  bool replaces; /* nothing of the input is left */
 } PlanePaint;
-
-/* What each label is painted with. */
-typedef struct {
-  int samples[RELAX_MAX_CLASSES][MAX_PLANES];
-  uint8_t weights[RELAX_MAX_CLASSES];
-} Inks;
 
 struct Painter {
   const PaintKernels *kernels;
@@ -40,7 +31,8 @@ struct Painter {
   uint8_t *scratch; /* LABELS_KINDS rows for each worker; the first holds groups */
 
   RelaxImage input, output;
-  const Format *format;
+  Format format;
+  bool minds_alpha; /* the ink is thin, and what lies under it may be transparent */
   PlanePaint planes[RELAX_MAX_PLANES];
 };
 
@@ -59,47 +51,21 @@ rlx_painter_new (Arena *arena, int width, int workers, Isa isa)
   return painter;
 }
 
-static void
-mix_color (const RelaxImage *image, const Levels *levels, uint32_t color, int samples[MAX_PLANES])
+static bool
+has_blocks (const Format *format)
 {
-  float units[MAX_PLANES];
-
-  rlx_units_from_color (levels, color, units);
-  rlx_units_to_samples (image, levels, units, samples);
+  return format->block_shift_x || format->block_shift_y;
 }
 
+/* Makes byte `offset` of each group blend towards each label's entry in `colors`. */
 static void
-mix_inks (const Painting *painting, Inks *inks)
+plan_byte (PlanePaint *paint, const Inks *inks, int offset, const uint8_t colors[RELAX_MAX_CLASSES])
 {
-  const RelaxImage *image = painting->input;
-  /* Colours ignore the window on GRAY16, within which a screen could not tell them apart. */
-  const Levels nominal = rlx_nominal_levels (image);
-
-  switch (painting->style) {
-    case PAINT_EDGES:
-      mix_color (image, &nominal, painting->color, inks->samples[0]);
-      inks->weights[RELAX_MAX_CLASSES - 1] = (uint8_t) (painting->color >> 24);
-      break;
-    case PAINT_MASK:
-      mix_color (image, &nominal, 0, inks->samples[0]);
-      inks->weights[0] = OPAQUE_WEIGHT;
-      break;
-    case PAINT_MEANS:
-      for (int label = 0; label < RELAX_MAX_CLASSES; label++)
-        rlx_units_to_samples (
-            image, painting->levels, painting->shades[label].plane, inks->samples[label]);
-      inks->weights[0] = OPAQUE_WEIGHT;
-      break;
-    case PAINT_TINTS:
-      for (int label = 0; label < RELAX_MAX_CLASSES; label++)
-        mix_color (
-            image, &nominal, relax_label_color (RELAX_KIND_SEGMENTS, label), inks->samples[label]);
-      inks->weights[0] = TINT_WEIGHT;
-      break;
-  }
+  memcpy (paint->tables.of_byte[offset], inks->weight_varies ? inks->weights : colors,
+      RELAX_MAX_CLASSES);
+  paint->constant[offset] = inks->weight_varies ? colors[0] : inks->weights[0];
 }
 
-/* Plans the bytes of one sample of a group, and their part of the constant row. */
 static void
 plan_sample (PlanePaint *paint, const Format *format, const Inks *inks, int component, int offset)
 {
@@ -109,31 +75,37 @@ plan_sample (PlanePaint *paint, const Format *format, const Inks *inks, int comp
 
     for (int label = 0; label < RELAX_MAX_CLASSES; label++)
       colors[label] = (uint8_t) (inks->samples[label][component] << format->low_bits >> shift);
-    memcpy (paint->tables.of_byte[offset + i], paint->tables.binary ? inks->weights : colors,
-        sizeof colors);
-    paint->constant[offset + i] = paint->tables.binary ? colors[0] : inks->weights[0];
+    plan_byte (paint, inks, offset + i, colors);
 
-    if (!paint->layout.shift_x)
-      paint->follows[offset + i] = LABELS_EACH;
-    else if (component > 0)
+    if (component > 0 && has_blocks (format))
       paint->follows[offset + i] = LABELS_SHARED;
-    else
+    else if (paint->layout.shift_x)
       paint->follows[offset + i] = offset < format->component[0].step ? LABELS_EVEN : LABELS_ODD;
   }
 }
 
 static void
-plan_plane (Painter *painter, int plane, const Inks *inks, bool binary)
+plan_fourth (PlanePaint *paint, const Format *format, const Inks *inks)
 {
-  const Format *format = painter->format;
+  uint8_t opaque[RELAX_MAX_CLASSES];
+
+  memset (opaque, UINT8_MAX, sizeof opaque);
+  for (int i = 0; i < format_sample_bytes (format); i++)
+    plan_byte (paint, inks, format->fourth.offset + i, opaque);
+}
+
+static void
+plan_plane (Painter *painter, int plane, const Inks *inks)
+{
+  const Format *format = &painter->format;
   const PlaneLayout layout = rlx_format_layout (format, plane);
   const int bytes =
       round_up (layout_groups (layout, painter->input.width) * layout.group_bytes, ROW_ALIGN);
   PlanePaint *paint = &painter->planes[plane];
 
-  /* Bytes that no component claims, such as alpha, are left with no weight. */
+  /* Bytes that nothing claims are left with no weight. */
   *paint = (PlanePaint){ .layout = layout,
-    .tables = { .group_bytes = layout.group_bytes, .binary = binary },
+    .tables = { .group_bytes = layout.group_bytes, .binary = inks->weight_varies },
     .constant = paint->constant };
   memset (paint->constant, 0, MAX_GROUP_BYTES);
 
@@ -145,22 +117,36 @@ plan_plane (Painter *painter, int plane, const Inks *inks, bool binary)
     for (int offset = component->offset; offset < layout.group_bytes; offset += component->step)
       plan_sample (paint, format, inks, c, offset);
   }
+  if (inks->paints_fourth)
+    plan_fourth (paint, format, inks);
+
+  paint->replaces = !inks->weight_varies;
+  for (int i = 0; i < layout.group_bytes; i++)
+    paint->replaces &= paint->constant[i] == OPAQUE_WEIGHT;
   for (int done = layout.group_bytes; done < bytes; done *= 2)
     memcpy (paint->constant + done, paint->constant, (size_t) min_int (done, bytes - done));
+}
+
+static bool
+is_thin (uint8_t weight)
+{
+  return weight > 0 && weight < OPAQUE_WEIGHT;
 }
 
 void
 rlx_painter_begin (Painter *painter, const Painting *painting)
 {
-  Inks inks = { 0 };
+  Inks inks;
 
   painter->input = *painting->input;
   painter->output = *painting->output;
-  painter->format = rlx_format (painting->input->format);
-  mix_inks (painting, &inks);
-  for (int plane = 0; plane < rlx_format_planes (painter->format); plane++)
-    plan_plane (
-        painter, plane, &inks, painting->style == PAINT_EDGES || painting->style == PAINT_MASK);
+  painter->format = rlx_image_format (painting->input);
+  rlx_inks_mix (painting, &inks);
+  painter->minds_alpha =
+      painter->format.has_alpha &&
+      (is_thin (inks.weights[0]) || is_thin (inks.weights[RELAX_MAX_CLASSES - 1]));
+  for (int plane = 0; plane < rlx_format_planes (&painter->format); plane++)
+    plan_plane (painter, plane, &inks);
 }
 
 static void
@@ -168,12 +154,12 @@ blend_row (const Painter *painter, BlendRows rows, int bytes)
 {
   const int rest = bytes % ROW_ALIGN, body = bytes - rest;
 
-  painter->kernels->blend (painter->format, rows, body);
+  painter->kernels->blend (&painter->format, painter->minds_alpha, rows, body);
   if (rest > 0) {
     uint8_t tail[ROW_ALIGN] = { 0 };
 
     memcpy (tail, rows.input + body, (size_t) rest);
-    painter->kernels->blend (painter->format,
+    painter->kernels->blend (&painter->format, painter->minds_alpha,
         (BlendRows){ tail, rows.color + body, rows.weight + body, tail }, ROW_ALIGN);
     memcpy (rows.output + body, tail, (size_t) rest);
   }
@@ -197,7 +183,12 @@ paint_row (const Painter *painter, int plane, int y, const uint8_t *const labels
     .weight = paint->tables.binary ? varying : paint->constant,
     .output = image_row (&painter->output, plane, y),
   };
-  blend_row (painter, rows, groups * paint->layout.group_bytes);
+  const int bytes = groups * paint->layout.group_bytes;
+
+  if (paint->replaces)
+    memcpy (rows.output, varying, (size_t) bytes);
+  else
+    blend_row (painter, rows, bytes);
 }
 
 static void
@@ -214,27 +205,53 @@ halve_labels (
   }
 }
 
-void
-rlx_painter_paint (const Painter *painter, int worker, int y, const uint8_t *const map[2])
+/* Fills in the labels of the blocks that row `index` of the map is part of. Returns false if their
+ * chroma is stored once, and an earlier row has painted it. */
+static bool
+label_blocks (const Painter *painter, int y, int index, const uint8_t *const map[PAINT_ROWS],
+    uint8_t *const rows[LABELS_KINDS])
 {
-  const Format *format = painter->format;
-  const int n_rows = min_int (2, painter->input.height - y);
+  const Format *format = &painter->format;
+  const bool interlaced = painter->input.interlaced;
+  const int block_row = format_block_row (format, interlaced, y + index);
+  const uint8_t *sharing[PAINT_ROWS] = { map[index], map[index], map[index], map[index] };
+
+  for (int i = 0, count = 0; i < min_int (PAINT_ROWS, painter->input.height - y); i++) {
+    if (format_block_row (format, interlaced, y + i) != block_row)
+      continue;
+    if (i < index && !format->is_unpacked)
+      return false;
+    sharing[count++] = map[i];
+  }
+  if (format->is_unpacked)
+    painter->kernels->share (
+        sharing, painter->input.width, format->block_shift_x, rows[LABELS_SHARED]);
+  else
+    halve_labels (painter, sharing, rows);
+  return true;
+}
+
+void
+rlx_painter_paint (const Painter *painter, int worker, int y, const uint8_t *const map[PAINT_ROWS])
+{
+  const Format *format = &painter->format;
+  const int height = painter->input.height;
   uint8_t *scratch[LABELS_KINDS];
 
   for (int i = 0; i < LABELS_KINDS; i++)
     scratch[i] = painter->scratch + (size_t) (worker * LABELS_KINDS + i) * painter->row_size;
 
-  for (int i = 0; i < n_rows; i++) {
-    const uint8_t *const sharing[2] = { map[i], map[format->chroma_shift_y ? n_rows - 1 : i] };
+  for (int i = 0; i < min_int (PAINT_ROWS, height - y); i++) {
     const uint8_t *const labels[LABELS_KINDS] = { map[i], scratch[LABELS_EVEN], scratch[LABELS_ODD],
       scratch[LABELS_SHARED] };
-    const bool has_chroma = i == 0 || !format->chroma_shift_y;
-    const int n_planes = has_chroma ? rlx_format_planes (format) : 1;
+    const bool has_chroma = !has_blocks (format) || label_blocks (painter, y, i, map, scratch);
+    const int chroma_y = format_block_row (format, painter->input.interlaced, y + i);
 
-    if (has_chroma && format->chroma_shift_x)
-      halve_labels (painter, sharing, scratch);
-    for (int plane = 0; plane < n_planes; plane++)
-      paint_row (
-          painter, plane, (y + i) >> painter->planes[plane].layout.shift_y, labels, scratch[0]);
+    paint_row (painter, 0, y + i, labels, scratch[0]);
+    /* The bottom field's last row may have no chroma of its own. */
+    if (has_chroma && chroma_y << format->chroma_shift_y < height) {
+      for (int plane = 1; plane < rlx_format_planes (format); plane++)
+        paint_row (painter, plane, chroma_y, labels, scratch[0]);
+    }
   }
 }

@@ -72,6 +72,7 @@ configure (Players *players, Script *script)
   settings.evidence = take (script, RELAX_EVIDENCE_DIFFERENCES + 1);
   settings.update = take (script, RELAX_UPDATE_KITTLER_HANCOCK_EXTENDED + 1);
   settings.overlay_color = (uint32_t) take (script, 1 << 16) * 0x10001;
+  settings.transfer = take (script, RELAX_TRANSFER_HLG + 1);
   settings.classes = RELAX_MIN_CLASSES + take (script, RELAX_MAX_CLASSES);
   settings.n_means = take (script, 4) == 3 ? take (script, RELAX_MAX_CLASSES + 1) : 0;
   for (int i = 0; i < settings.n_means; i++) {
@@ -97,6 +98,13 @@ change_caps (Players *players, Script *script)
   players->input->image.range = take (script, RELAX_RANGE_LIMITED + 1);
   players->input->image.matrix = take (script, RELAX_MATRIX_BT2020 + 1);
   players->input->image.interlaced = take (script, 4) == 3;
+  if (format == RELAX_FORMAT_AYUV64) {
+    RelaxOrigin *origin = &players->input->image.origin;
+
+    origin->depth = 8 + take (script, 9);
+    origin->chroma_shift_x = take (script, 3);
+    origin->chroma_shift_y = take (script, 3);
+  }
   /* A canvas's rubbish depends on its address, and a script must play the same every time. */
   canvas_draw (players->input, quilt_shade, &(Quilt){ width, height, .noise = take (script, 40) });
 }
@@ -113,12 +121,13 @@ draw (Canvas *canvas, Script *script, GRand *rand)
             period = 1 + take (script, MAX_TILE_BYTES);
   const int base = take (script, top + 1), gain = 1 << take (script, canvas->format->depth - 7);
   const guint32 noise_mask = (1u << take (script, canvas->format->depth + 1)) - 1;
+  const int components = CANVAS_ALPHA + take (script, 2);
   guint32 noise = g_rand_int (rand);
   int pattern[MAX_TILE_BYTES];
 
   for (int i = 0; i < period; i++)
     pattern[i] = base + gain * take (script, 256);
-  for (int c = 0; c < 3 && canvas_has (canvas, c); c++) {
+  for (int c = 0; c < components && canvas_has (canvas, c); c++) {
     for (int y = upper; y < lower; y++) {
       for (int x = left; x < right; x++) {
         noise = noise * 1664525 + 1013904223;

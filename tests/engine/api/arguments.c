@@ -58,7 +58,7 @@ test_bad_images (gconstpointer data)
     { RELAX_OUTPUT_LABELS, input->image },
     { RELAX_OUTPUT_OVERLAY, labels->image },
     { kind == RELAX_KIND_EDGES ? RELAX_OUTPUT_CONFIDENCE : RELAX_OUTPUT_EDGES, labels->image },
-    { RELAX_OUTPUT_MEAN + 1, input->image },
+    { RELAX_OUTPUT_COLORS + 1, input->image },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (misfits); i++) {
@@ -98,7 +98,7 @@ test_bad_settings (gconstpointer data)
   g_autoptr (GRand) rand = g_rand_new_with_seed (2);
   g_autoptr (RelaxEngine) engine = drive_engine (kind, NULL);
   g_autoptr (Canvas) input = quilt_canvas (RELAX_FORMAT_GRAY8, &quilt, rand);
-  RelaxSettings bad[18];
+  RelaxSettings bad[19];
 
   for (guint i = 0; i < G_N_ELEMENTS (bad); i++) {
     bad[i] = good;
@@ -123,6 +123,7 @@ test_bad_settings (gconstpointer data)
   bad[16].n_means = 2;
   bad[16].means[1].grey = NAN;
   bad[17].reserved[G_N_ELEMENTS (good.reserved) - 1] = 1;
+  bad[18].transfer = RELAX_TRANSFER_HLG + 1;
 
   for (guint i = 0; i < G_N_ELEMENTS (bad); i++)
     g_assert_cmpint (relax_engine_configure (engine, &bad[i]), ==, RELAX_ERROR_ARGUMENT);
@@ -199,6 +200,49 @@ test_without_an_engine (void)
 }
 
 static void
+test_origin (void)
+{
+  static const RelaxOrigin bad[] = { { 7, 0, 0 }, { 17, 0, 0 }, { 0, 3, 0 }, { 0, 0, -1 } };
+  g_autoptr (GRand) rand = g_rand_new_with_seed (4);
+  g_autoptr (RelaxEngine) engine = drive_engine (RELAX_KIND_EDGES, NULL);
+  g_autoptr (Canvas) unpacked = quilt_canvas (RELAX_FORMAT_AYUV64, &quilt, rand);
+  g_autoptr (Canvas) plain = quilt_canvas (RELAX_FORMAT_ARGB, &quilt, rand);
+
+  /* A program from before there was an origin may have left it unset. */
+  for (guint i = 0; i < G_N_ELEMENTS (bad); i++) {
+    unpacked->image.origin = plain->image.origin = bad[i];
+    g_assert_cmpint (
+        relax_engine_process (engine, &unpacked->image, NULL, 0, NULL), ==, RELAX_ERROR_ARGUMENT);
+    g_assert_cmpint (relax_engine_process (engine, &plain->image, NULL, 0, NULL), ==, RELAX_OK);
+  }
+}
+
+static void
+count_rows (void *visits, int first_row, int end_row)
+{
+  g_assert_cmpint (first_row % 64, ==, 0);
+  for (int y = first_row; y < end_row; y++)
+    ((int *) visits)[y]++;
+}
+
+static void
+test_bands (void)
+{
+  g_autoptr (RelaxEngine) engine = drive_engine (RELAX_KIND_EDGES, NULL);
+  int visits[1081] = { 0 };
+
+  g_assert_cmpint (relax_engine_run_bands (engine, 1920, 1080, count_rows, visits), ==, RELAX_OK);
+  g_assert_cmpint (
+      relax_engine_run_bands (engine, 1920, 0, count_rows, visits), ==, RELAX_ERROR_ARGUMENT);
+  g_assert_cmpint (
+      relax_engine_run_bands (engine, 1920, 1080, NULL, visits), ==, RELAX_ERROR_ARGUMENT);
+  g_assert_cmpint (relax_engine_run_bands (engine, G_MAXINT, 1080, count_rows, visits), ==,
+      RELAX_ERROR_TOO_LARGE);
+  for (int y = 0; y < (int) G_N_ELEMENTS (visits); y++)
+    g_assert_cmpint (visits[y], ==, y < 1080);
+}
+
+static void
 test_version (void)
 {
   const int version = relax_version ();
@@ -217,6 +261,8 @@ main (int argc, char **argv)
   drive_add ("/arguments/bad-settings", test_bad_settings);
   drive_add ("/arguments/extremes", test_extremes);
   g_test_add_func ("/arguments/without-an-engine", test_without_an_engine);
+  g_test_add_func ("/arguments/origin", test_origin);
+  g_test_add_func ("/arguments/bands", test_bands);
   g_test_add_func ("/arguments/version", test_version);
   return g_test_run ();
 }

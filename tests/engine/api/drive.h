@@ -4,7 +4,7 @@
 
 #include "canvas.h"
 
-#define DRIVE_MAX_OUTPUTS 5
+#define DRIVE_MAX_OUTPUTS 6
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RelaxEngine, relax_engine_free)
 

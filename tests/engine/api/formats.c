@@ -124,7 +124,8 @@ test_same_samples (gconstpointer data)
     canvas_draw (input, shade_grey, &quilt);
 
     /* Asking for colour changes nothing on grey input. */
-    g_autoptr (Outputs) found = analyse (kind, input->format->depth == 16, input, rand);
+    g_autoptr (Outputs) found =
+        analyse (kind, input->format->depth == 16 && !canvas_has (input, 1), input, rand);
 
     if (expected)
       canvas_assert_equal (expected->canvas[0], found->canvas[0]);

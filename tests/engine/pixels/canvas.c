@@ -27,14 +27,19 @@ const CanvasFormat canvas_formats[RELAX_FORMAT_COUNT] = {
   [RELAX_FORMAT_I420_10LE] = { "I420_10LE", "Y U V", 10, 1, 1 },
   [RELAX_FORMAT_RGB] = { "RGB", "RGB", 8, 0, 0 },
   [RELAX_FORMAT_BGR] = { "BGR", "BGR", 8, 0, 0 },
-  [RELAX_FORMAT_RGBX] = { "RGBx", "RGBA", 8, 0, 0 },
-  [RELAX_FORMAT_BGRX] = { "BGRx", "BGRA", 8, 0, 0 },
-  [RELAX_FORMAT_XRGB] = { "xRGB", "ARGB", 8, 0, 0 },
-  [RELAX_FORMAT_XBGR] = { "xBGR", "ABGR", 8, 0, 0 },
+  [RELAX_FORMAT_RGBX] = { "RGBx", "RGBX", 8, 0, 0 },
+  [RELAX_FORMAT_BGRX] = { "BGRx", "BGRX", 8, 0, 0 },
+  [RELAX_FORMAT_XRGB] = { "xRGB", "XRGB", 8, 0, 0 },
+  [RELAX_FORMAT_XBGR] = { "xBGR", "XBGR", 8, 0, 0 },
   [RELAX_FORMAT_RGBA] = { "RGBA", "RGBA", 8, 0, 0 },
   [RELAX_FORMAT_BGRA] = { "BGRA", "BGRA", 8, 0, 0 },
   [RELAX_FORMAT_ARGB] = { "ARGB", "ARGB", 8, 0, 0 },
   [RELAX_FORMAT_ABGR] = { "ABGR", "ABGR", 8, 0, 0 },
+  [RELAX_FORMAT_I422_10LE] = { "I422_10LE", "Y U V", 10, 1, 0 },
+  [RELAX_FORMAT_VUYA] = { "VUYA", "VUYA", 8, 0, 0 },
+  [RELAX_FORMAT_AYUV] = { "AYUV", "AYUV", 8, 0, 0 },
+  [RELAX_FORMAT_AYUV64] = { "AYUV64", "AYUV", 16, 0, 0 },
+  [RELAX_FORMAT_ARGB64] = { "ARGB64", "ARGB", 16, 0, 0 },
 };
 
 static guint8
@@ -82,7 +87,7 @@ lay_out_plane (Canvas *canvas, int index, const char *letters)
   const int shift_x = has_chroma * format->shift_x, shift_y = has_chroma * format->shift_y;
 
   for (int i = length - 1; i >= 0; i--) {
-    static const char names[] = "YUVARGB";
+    static const char names[] = "YUVARGBX";
     const int component = (int) (strchr (names, letters[i]) - names) % (CANVAS_ALPHA + 1);
 
     canvas->place[component].plane = index;
@@ -116,6 +121,7 @@ canvas_copy (const Canvas *canvas, GRand *rand)
 
   copy->image.range = canvas->image.range;
   copy->image.matrix = canvas->image.matrix;
+  copy->image.origin = canvas->image.origin;
   copy->image.interlaced = canvas->image.interlaced;
   for (int p = 0; p < canvas->n_planes; p++) {
     for (int y = 0; y < canvas->planes[p].rows; y++)
@@ -141,7 +147,13 @@ canvas_has (const Canvas *canvas, int component)
 gboolean
 canvas_is_rgb (const Canvas *canvas)
 {
-  return canvas->image.format >= RELAX_FORMAT_RGB;
+  return strchr (canvas->format->layout, 'R') != NULL;
+}
+
+gboolean
+canvas_has_alpha (const Canvas *canvas)
+{
+  return strchr (canvas->format->layout, 'A') != NULL;
 }
 
 static guint8 *
@@ -220,7 +232,9 @@ canvas_rgb_to_ycbcr (const Canvas *canvas, const double rgb[3], double ycbcr[3])
   RelaxMatrix m = canvas->image.matrix;
 
   if (m == RELAX_MATRIX_DEFAULT)
-    m = canvas->image.height > 576 ? RELAX_MATRIX_BT709 : RELAX_MATRIX_BT601;
+    m = canvas->image.height > 576 && canvas_has (canvas, 1) && !canvas_is_rgb (canvas)
+            ? RELAX_MATRIX_BT709
+            : RELAX_MATRIX_BT601;
   ycbcr[0] = rgb[1] + red[m] * (rgb[0] - rgb[1]) + blue[m] * (rgb[2] - rgb[1]);
   ycbcr[1] = (rgb[2] - ycbcr[0]) / (2 - 2 * blue[m]);
   ycbcr[2] = (rgb[0] - ycbcr[0]) / (2 - 2 * red[m]);
@@ -248,6 +262,8 @@ canvas_draw (Canvas *canvas, CanvasShader shader, gconstpointer data)
       canvas_encode (canvas, rgb, samples);
       for (int c = 0; c < 3 && canvas_has (canvas, c); c++)
         canvas_set (canvas, c, x, y, samples[c]);
+      if (canvas_has_alpha (canvas))
+        canvas_set (canvas, CANVAS_ALPHA, x, y, (1 << canvas->format->depth) - 1);
     }
   }
 }

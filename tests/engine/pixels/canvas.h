@@ -46,6 +46,7 @@ void canvas_free (Canvas *canvas);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Canvas, canvas_free)
 
 gboolean canvas_has (const Canvas *canvas, int component);
+gboolean canvas_has_alpha (const Canvas *canvas);
 gboolean canvas_is_rgb (const Canvas *canvas);
 
 /* Components are Y, Cb, Cr or R, G, B. Coordinates are in pixels, for chroma too. */
@@ -59,7 +60,7 @@ int canvas_from_level (const Canvas *canvas, int component, double level);
 void canvas_rgb_to_ycbcr (const Canvas *canvas, const double rgb[3], double ycbcr[3]);
 void canvas_encode (const Canvas *canvas, const double rgb[3], int samples[3]);
 
-/* Shared chroma is taken from the first pixel that shares it. */
+/* Makes it opaque. Shared chroma is taken from the first pixel that shares it. */
 void canvas_draw (Canvas *canvas, CanvasShader shader, gconstpointer data);
 
 void canvas_assert_equal (const Canvas *a, const Canvas *b);

@@ -11,13 +11,16 @@ fill_randomly (Canvas *canvas, GRand *rand)
 {
   const int top = (1 << canvas->format->depth) - 1;
 
-  for (int c = 0; c < 3 && canvas_has (canvas, c); c++) {
+  for (int c = 0; c <= CANVAS_ALPHA && canvas_has (canvas, c); c++) {
     for (int y = 0; y < canvas->image.height; y++) {
+      /* Opaque rows take a shorter path. */
+      const gboolean opaque = c == CANVAS_ALPHA && g_rand_boolean (rand);
+
       for (int x = 0; x < canvas->image.width; x++) {
         /* A fifth of the samples are at the ends of the range. */
         const int value = g_rand_int_range (rand, -top / 8, top + top / 8);
 
-        canvas_set (canvas, c, x, y, CLAMP (value, 0, top));
+        canvas_set (canvas, c, x, y, opaque ? top : CLAMP (value, 0, top));
       }
     }
   }

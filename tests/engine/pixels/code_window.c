@@ -123,7 +123,8 @@ test_window_holds_steady (Fixture *f, G_GNUC_UNUSED gconstpointer format)
   for (int i = 0; i < SETTLING_FRAMES; i++) {
     fill (f, whole, THERMAL_LOW + i, THERMAL_HIGH - i % 2 * 200, 8);
     show (f, 1);
-    g_assert_cmpmem (&f->levels, sizeof first, &first, sizeof first);
+    g_assert_false (exposure_changes (levels_change (&first, &f->levels)));
+    g_assert_cmpmem (&f->levels.window, sizeof first.window, &first.window, sizeof first.window);
   }
 }
 

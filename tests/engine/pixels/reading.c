@@ -7,20 +7,32 @@
 
 #define TOLERANCE 2.5 /* working units, of which a level has 96 */
 #define UNTOUCHED (-1)
+#define BACKDROP 319 /* levels */
 
 static double
-level_of (const Canvas *canvas, int plane, int x, int y)
+opaque_level_of (const Canvas *canvas, int plane, int x, int y)
 {
   double rgb[3], ycbcr[3];
 
-  x = MIN (x, canvas->image.width - 1);
-  y = MIN (y, canvas->image.height - 1);
   if (!canvas_is_rgb (canvas))
     return canvas_to_level (canvas, plane, canvas_get (canvas, plane, x, y));
   for (int c = 0; c < 3; c++)
     rgb[c] = canvas_to_level (canvas, c, canvas_get (canvas, c, x, y));
   canvas_rgb_to_ycbcr (canvas, rgb, ycbcr);
   return ycbcr[plane];
+}
+
+static double
+level_of (const Canvas *canvas, int plane, int x, int y)
+{
+  x = MIN (x, canvas->image.width - 1);
+  y = MIN (y, canvas->image.height - 1);
+
+  const double alpha = canvas_has_alpha (canvas) ? canvas_get (canvas, CANVAS_ALPHA, x, y) /
+                                                       ((1 << canvas->format->depth) - 1.0)
+                                                 : 1;
+
+  return alpha * opaque_level_of (canvas, plane, x, y) + (1 - alpha) * (plane ? 0 : BACKDROP);
 }
 
 static double
