@@ -7,8 +7,8 @@
  * Gives each pixel a class by loopy belief propagation on a Markov random field. It learns the
  * classes from the stream. Their ids start out dark to bright and then stay with their class.
  *
- * Labels come out as RGB8P, whose first plane is the ids and whose palette shows them in colour, or
- * as GRAY8 if downstream takes only that or lists it first.
+ * Labels come out in colour for elements that show or process video. A program gets the ids by
+ * asking for GRAY8 or RGB8P, or as RGB8P by naming no format.
  *
  * ## Example launch lines
  * |[

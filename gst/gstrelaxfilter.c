@@ -121,17 +121,21 @@ gst_relax_filter_fixate_caps (
 {
   /* With no peer the base class suggests the input's caps, whether or not we can make them. */
   g_autoptr (GstCaps) possible = gst_relax_filter_transform_caps (trans, direction, caps, NULL);
-  if (!gst_caps_can_intersect (othercaps, possible))
+  if (!gst_pad_is_linked (GST_BASE_TRANSFORM_SRC_PAD (trans)) ||
+      !gst_caps_can_intersect (othercaps, possible))
     gst_caps_replace (&othercaps, possible);
 
-  return gst_relax_caps_fixate (othercaps, GST_BASE_TRANSFORM_SRC_PAD (trans));
+  return gst_relax_caps_fixate (output_to_negotiate (GST_RELAX_FILTER (trans)), othercaps,
+      GST_BASE_TRANSFORM_SRC_PAD (trans));
 }
 
 static void
-drop_pools (GstRelaxFilter *self)
+drop_frame_memory (GstRelaxFilter *self)
 {
   g_clear_pointer (&self->label_pool, gst_relax_pool_free);
   g_clear_pointer (&self->picture_pool, gst_relax_pool_free);
+  gst_relax_unpacker_clear (&self->input_unpacker);
+  gst_relax_unpacker_clear (&self->output_unpacker);
 }
 
 /* History is left alone: the engine sees for itself when the size, format or range changes. */
@@ -145,7 +149,7 @@ gst_relax_filter_set_caps (GstBaseTransform *trans, GstCaps *incaps, GstCaps *ou
     return FALSE;
 
   gst_base_transform_set_in_place (trans, makes_picture (self));
-  drop_pools (self);
+  drop_frame_memory (self);
   return TRUE;
 }
 
@@ -175,7 +179,8 @@ static gboolean
 gst_relax_filter_transform_meta (
     GstBaseTransform *trans, GstBuffer *outbuf, GstMeta *meta, GstBuffer *inbuf)
 {
-  return gst_relax_meta_survives (meta, makes_picture (GST_RELAX_FILTER (trans)));
+  return gst_relax_meta_survives (
+      meta, &GST_VIDEO_FILTER (trans)->out_info, makes_picture (GST_RELAX_FILTER (trans)));
 }
 
 static void
@@ -266,7 +271,7 @@ gst_relax_filter_stop (GstBaseTransform *trans)
   GstRelaxFilter *self = GST_RELAX_FILTER (trans);
 
   g_clear_pointer (&self->engine, relax_engine_free);
-  drop_pools (self);
+  drop_frame_memory (self);
   return TRUE;
 }
 

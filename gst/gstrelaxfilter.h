@@ -5,6 +5,8 @@
 #include <gst/video/gstvideofilter.h>
 #include <relax/relax.h>
 
+#include "gstrelaxunpacker.h"
+
 G_BEGIN_DECLS
 
 /* The one value of the `output` properties that the engine does not draw. */
@@ -50,6 +52,7 @@ typedef struct {
   RelaxEngine *engine;
   GstBufferPool *label_pool;
   GstBufferPool *picture_pool;
+  GstRelaxUnpacker input_unpacker, output_unpacker;
   gboolean offered_video_meta; /* to upstream, without having asked downstream */
 } GstRelaxFilter;
 

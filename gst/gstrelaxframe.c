@@ -1,89 +1,69 @@
 /* SPDX-License-Identifier: MIT */
 #include "gstrelaxframe.h"
 
-static const GstVideoFormat video_formats[RELAX_FORMAT_COUNT] = {
-  [RELAX_FORMAT_GRAY8] = GST_VIDEO_FORMAT_GRAY8,
-  [RELAX_FORMAT_GRAY16_LE] = GST_VIDEO_FORMAT_GRAY16_LE,
-  [RELAX_FORMAT_GRAY16_BE] = GST_VIDEO_FORMAT_GRAY16_BE,
-  [RELAX_FORMAT_I420] = GST_VIDEO_FORMAT_I420,
-  [RELAX_FORMAT_YV12] = GST_VIDEO_FORMAT_YV12,
-  [RELAX_FORMAT_NV12] = GST_VIDEO_FORMAT_NV12,
-  [RELAX_FORMAT_NV21] = GST_VIDEO_FORMAT_NV21,
-  [RELAX_FORMAT_NV16] = GST_VIDEO_FORMAT_NV16,
-  [RELAX_FORMAT_Y42B] = GST_VIDEO_FORMAT_Y42B,
-  [RELAX_FORMAT_Y444] = GST_VIDEO_FORMAT_Y444,
-  [RELAX_FORMAT_YUY2] = GST_VIDEO_FORMAT_YUY2,
-  [RELAX_FORMAT_UYVY] = GST_VIDEO_FORMAT_UYVY,
-  [RELAX_FORMAT_YVYU] = GST_VIDEO_FORMAT_YVYU,
-  [RELAX_FORMAT_P010_10LE] = GST_VIDEO_FORMAT_P010_10LE,
-  [RELAX_FORMAT_I420_10LE] = GST_VIDEO_FORMAT_I420_10LE,
-  [RELAX_FORMAT_RGB] = GST_VIDEO_FORMAT_RGB,
-  [RELAX_FORMAT_BGR] = GST_VIDEO_FORMAT_BGR,
-  [RELAX_FORMAT_RGBX] = GST_VIDEO_FORMAT_RGBx,
-  [RELAX_FORMAT_BGRX] = GST_VIDEO_FORMAT_BGRx,
-  [RELAX_FORMAT_XRGB] = GST_VIDEO_FORMAT_xRGB,
-  [RELAX_FORMAT_XBGR] = GST_VIDEO_FORMAT_xBGR,
-  [RELAX_FORMAT_RGBA] = GST_VIDEO_FORMAT_RGBA,
-  [RELAX_FORMAT_BGRA] = GST_VIDEO_FORMAT_BGRA,
-  [RELAX_FORMAT_ARGB] = GST_VIDEO_FORMAT_ARGB,
-  [RELAX_FORMAT_ABGR] = GST_VIDEO_FORMAT_ABGR,
-};
+#include <string.h>
 
-static RelaxFormat
-format_of (GstVideoFormat format)
+#include "gstrelaxformat.h"
+
+static gint
+first_component (const GstVideoInfo *info, guint plane)
 {
-  for (RelaxFormat candidate = 0; candidate < RELAX_FORMAT_COUNT; candidate++) {
-    if (video_formats[candidate] == format)
-      return candidate;
-  }
-  return RELAX_FORMAT_GRAY8; /* the ids of RGB8P, the only other format in the templates */
+  gint components[GST_VIDEO_MAX_COMPONENTS];
+
+  gst_video_format_info_component (info->finfo, plane, components);
+  return components[0];
 }
 
-static RelaxRange
-range_of (const GstVideoInfo *info)
+/* Formats that pack samples across bytes have no pixel stride, so their usual rows must do. */
+static gint64
+count_row_bytes (const GstVideoInfo *info, guint plane)
 {
-  switch (info->colorimetry.range) {
-    case GST_VIDEO_COLOR_RANGE_0_255:
-      return RELAX_RANGE_FULL;
-    case GST_VIDEO_COLOR_RANGE_16_235:
-      return RELAX_RANGE_LIMITED;
-    default:
-      return RELAX_RANGE_DEFAULT;
-  }
-}
+  gint64 bytes = 0;
 
-/* The FCC and SMPTE 240M weights are within 0.015 of the ones that stand in for them. */
-static RelaxMatrix
-matrix_of (const GstVideoInfo *info)
-{
-  switch (info->colorimetry.matrix) {
-    case GST_VIDEO_COLOR_MATRIX_BT601:
-    case GST_VIDEO_COLOR_MATRIX_FCC:
-      return RELAX_MATRIX_BT601;
-    case GST_VIDEO_COLOR_MATRIX_BT709:
-    case GST_VIDEO_COLOR_MATRIX_SMPTE240M:
-      return RELAX_MATRIX_BT709;
-    case GST_VIDEO_COLOR_MATRIX_BT2020:
-      return RELAX_MATRIX_BT2020;
-    default:
-      return RELAX_MATRIX_DEFAULT;
+  for (guint component = 0; component < GST_VIDEO_INFO_N_COMPONENTS (info); component++) {
+    if (GST_VIDEO_INFO_COMP_PLANE (info, component) == plane)
+      bytes = MAX (bytes, (gint64) GST_VIDEO_INFO_COMP_WIDTH (info, component) *
+                              GST_VIDEO_INFO_COMP_PSTRIDE (info, component));
   }
+  return bytes > 0 ? bytes : GST_VIDEO_INFO_PLANE_STRIDE (info, plane);
 }
 
 /* Mapping checks the size of a plain buffer, but takes a video meta's word for its planes. */
 static gboolean
-component_fits (const GstVideoFrame *frame, const GstVideoInfo *info, guint component)
+plane_fits (const GstVideoFrame *frame, const GstVideoInfo *info, guint plane)
 {
-  guint plane = GST_VIDEO_INFO_COMP_PLANE (info, component);
   const GstMapInfo *map = &frame->map[plane];
+  gint64 start = (const guint8 *) GST_VIDEO_FRAME_PLANE_DATA (frame, plane) - map->data;
+  gint64 room = (gint64) map->size - start;
   gint64 stride = GST_VIDEO_FRAME_PLANE_STRIDE (frame, plane);
-  gint64 row_bytes = (gint64) GST_VIDEO_INFO_COMP_WIDTH (info, component) *
-                     GST_VIDEO_INFO_COMP_PSTRIDE (info, component);
-  gint64 first_row = (const guint8 *) GST_VIDEO_FRAME_PLANE_DATA (frame, plane) - map->data;
-  gint64 last_row = first_row + stride * (GST_VIDEO_INFO_COMP_HEIGHT (info, component) - 1);
 
-  return ABS (stride) >= row_bytes && MIN (first_row, last_row) >= 0 &&
-         MAX (first_row, last_row) + row_bytes <= (gint64) map->size;
+  if (GST_VIDEO_FORMAT_INFO_HAS_PALETTE (info->finfo) && plane == 1)
+    return start >= 0 && room >= GST_RELAX_PALETTE_BYTES;
+
+  if (GST_VIDEO_FORMAT_INFO_IS_TILED (info->finfo)) {
+    gint64 columns = GST_VIDEO_TILE_X_TILES (stride), rows = GST_VIDEO_TILE_Y_TILES (stride);
+
+    return start >= 0 && columns >= GST_VIDEO_TILE_X_TILES (info->stride[plane]) &&
+           rows >= GST_VIDEO_TILE_Y_TILES (info->stride[plane]) &&
+           room >= columns * rows * GST_VIDEO_FORMAT_INFO_TILE_SIZE (info->finfo, plane);
+  }
+
+  gint64 row_bytes = count_row_bytes (info, plane);
+  gint64 last_row = stride * (GST_VIDEO_INFO_COMP_HEIGHT (info, first_component (info, plane)) - 1);
+
+  return ABS (stride) >= row_bytes && start + MIN (last_row, 0) >= 0 &&
+         MAX (last_row, 0) + row_bytes <= room;
+}
+
+static gboolean
+has_usual_layout (const GstVideoFrame *frame, const GstVideoInfo *info)
+{
+  for (guint plane = 0; plane < GST_VIDEO_INFO_N_PLANES (info); plane++) {
+    if (frame->info.offset[plane] != info->offset[plane] ||
+        frame->info.stride[plane] != info->stride[plane])
+      return FALSE;
+  }
+  return gst_buffer_get_size (frame->buffer) >= info->size;
 }
 
 gboolean
@@ -91,44 +71,57 @@ gst_relax_frame_map (
     GstRelaxFrame *frame, const GstVideoInfo *info, GstBuffer *buffer, GstMapFlags flags)
 {
   const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
-  GstVideoFormat format = GST_VIDEO_INFO_FORMAT (info);
 
   /* gst_video_frame_map() takes these for programming errors. */
-  if (meta && (meta->format != format || meta->n_planes != GST_VIDEO_INFO_N_PLANES (info) ||
+  if (meta && (meta->format != GST_VIDEO_INFO_FORMAT (info) ||
+                  meta->n_planes != GST_VIDEO_INFO_N_PLANES (info) ||
                   meta->width < (guint) info->width || meta->height < (guint) info->height))
     return FALSE;
 
-  frame->mapped =
-      gst_video_frame_map (&frame->video, info, buffer, flags | GST_VIDEO_FRAME_MAP_FLAG_NO_REF);
-  if (!frame->mapped)
+  if (!gst_video_frame_map (&frame->video, info, buffer, flags | GST_VIDEO_FRAME_MAP_FLAG_NO_REF))
     return FALSE;
 
-  frame->image = (RelaxImage){
-    .format = format_of (format),
-    .width = info->width,
-    .height = info->height,
-    .range = range_of (info),
-    .matrix = matrix_of (info),
-    .interlaced = GST_VIDEO_FRAME_IS_INTERLACED (&frame->video),
-  };
-  guint components =
-      GST_VIDEO_FORMAT_INFO_HAS_PALETTE (info->finfo) ? 1 : GST_VIDEO_INFO_N_COMPONENTS (info);
-  for (guint component = 0; component < components; component++) {
-    guint plane = GST_VIDEO_INFO_COMP_PLANE (info, component);
-
+  frame->info = info;
+  frame->image = gst_relax_format_describe (info);
+  frame->image.interlaced = GST_VIDEO_FRAME_IS_INTERLACED (&frame->video) &&
+                            info->interlace_mode != GST_VIDEO_INTERLACE_MODE_ALTERNATE;
+  for (guint plane = 0; plane < GST_VIDEO_INFO_N_PLANES (info); plane++) {
     /* A meta with its own map function, such as a GPU's, need not point into the GstMapInfo. */
-    if (meta && frame->video.map[plane].memory && !component_fits (&frame->video, info, component))
+    if (meta && frame->video.map[plane].memory && !plane_fits (&frame->video, info, plane))
       return FALSE;
-    frame->image.data[plane] = GST_VIDEO_FRAME_PLANE_DATA (&frame->video, plane);
-    frame->image.stride[plane] = GST_VIDEO_FRAME_PLANE_STRIDE (&frame->video, plane);
+    if (plane < RELAX_MAX_PLANES) {
+      frame->image.data[plane] = GST_VIDEO_FRAME_PLANE_DATA (&frame->video, plane);
+      frame->image.stride[plane] = GST_VIDEO_FRAME_PLANE_STRIDE (&frame->video, plane);
+    }
   }
   return TRUE;
 }
 
 void
+gst_relax_frame_fill_spare_chroma (GstRelaxFrame *frame)
+{
+  const GstVideoInfo *info = frame->info;
+
+  if (!frame->image.interlaced || GST_VIDEO_FORMAT_INFO_IS_TILED (info->finfo) ||
+      !has_usual_layout (&frame->video, info))
+    return;
+
+  for (guint plane = 1; plane < GST_VIDEO_INFO_N_PLANES (info); plane++) {
+    gint component = first_component (info, plane);
+    gsize rows = GST_VIDEO_INFO_COMP_HEIGHT (info, component), stride = info->stride[plane];
+    gsize end = plane + 1 < GST_VIDEO_INFO_N_PLANES (info) ? info->offset[plane + 1] : info->size;
+    guint8 *data = GST_VIDEO_FRAME_PLANE_DATA (&frame->video, plane);
+
+    if (info->finfo->h_sub[component] && rows % 2 &&
+        info->offset[plane] + (rows + 1) * stride <= end)
+      memcpy (data + rows * stride, data + (rows > 1 ? rows - 2 : 0) * stride, stride);
+  }
+}
+
+void
 gst_relax_frame_clear (GstRelaxFrame *frame)
 {
-  if (frame->mapped)
+  if (frame->info)
     gst_video_frame_unmap (&frame->video);
-  frame->mapped = FALSE;
+  frame->info = NULL;
 }

@@ -59,7 +59,7 @@ gst_relax_meta_attach (GstBuffer *buffer, const GstRelaxElementInfo *element,
   gint stride[GST_VIDEO_MAX_PLANES] = { video->width };
 
   gst_buffer_add_video_meta_full (labels, GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_FORMAT_GRAY8,
-      video->width, video->height, 1, offset, stride);
+      video->width, GST_VIDEO_INFO_FIELD_HEIGHT (video), 1, offset, stride);
 
   /* Readers look a meta up by name, so the last element of a kind overwrites an earlier one's. */
   GstCustomMeta *meta = gst_buffer_get_custom_meta (buffer, element->meta_name);
@@ -68,7 +68,7 @@ gst_relax_meta_attach (GstBuffer *buffer, const GstRelaxElementInfo *element,
 
   GstStructure *structure = gst_custom_meta_get_structure (meta);
   gst_structure_set (structure, "labels", GST_TYPE_BUFFER, labels, "width", G_TYPE_INT,
-      video->width, "height", G_TYPE_INT, video->height, NULL);
+      video->width, "height", G_TYPE_INT, GST_VIDEO_INFO_FIELD_HEIGHT (video), NULL);
   describe (element, stats, structure);
 
 #ifdef HAVE_ANALYTICS
@@ -78,14 +78,18 @@ gst_relax_meta_attach (GstBuffer *buffer, const GstRelaxElementInfo *element,
 }
 
 gboolean
-gst_relax_meta_survives (const GstMeta *meta, gboolean same_format)
+gst_relax_meta_survives (const GstMeta *meta, const GstVideoInfo *video, gboolean same_format)
 {
   static const gchar *const geometry_tags[] = { GST_META_TAG_VIDEO_STR, GST_META_TAG_VIDEO_SIZE_STR,
     GST_META_TAG_VIDEO_ORIENTATION_STR, NULL };
 
   /* It describes the input's memory, which may be larger than the output. */
-  if (meta->info->api == GST_VIDEO_CROP_META_API_TYPE)
-    return FALSE;
+  if (meta->info->api == GST_VIDEO_CROP_META_API_TYPE) {
+    const GstVideoCropMeta *crop = (const GstVideoCropMeta *) meta;
+
+    return (gint64) crop->x + crop->width <= video->width &&
+           (gint64) crop->y + crop->height <= video->height;
+  }
 
   for (const gchar *const *tag = gst_meta_api_type_get_tags (meta->info->api); tag && *tag; tag++) {
     gboolean is_colorspace = g_str_equal (*tag, GST_META_TAG_VIDEO_COLORSPACE_STR);

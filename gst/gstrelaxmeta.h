@@ -14,4 +14,5 @@ void gst_relax_meta_attach (GstBuffer *buffer, const GstRelaxElementInfo *elemen
     const RelaxStats *stats, GstBuffer *labels, const GstVideoInfo *video);
 
 /* Whether a meta of the input is still true of an output with the same geometry. */
-gboolean gst_relax_meta_survives (const GstMeta *meta, gboolean same_format);
+gboolean gst_relax_meta_survives (
+    const GstMeta *meta, const GstVideoInfo *video, gboolean same_format);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "gstrelaxcaps.h"
-#include "gstrelaxframe.h"
+#include "gstrelaxformat.h"
 #include "gstrelaxmeta.h"
 #include "gstrelaxpool.h"
 
@@ -52,6 +52,10 @@ is_writable_throughout (GstBuffer *buffer)
 static gboolean
 can_forward (GstRelaxFilter *self, GstBuffer *input, RelaxOutput output)
 {
+  const GstVideoFilter *filter = GST_VIDEO_FILTER (self);
+
+  if (filter->in_info.finfo != filter->out_info.finfo)
+    return FALSE;
   /* Just after a change of output, upstream may still use a layout that only we understand. */
   if (self->offered_video_meta && gst_buffer_get_video_meta (input))
     return FALSE;
@@ -63,7 +67,7 @@ acquire_buffers (GstRelaxFilter *self, RelaxOutput output, Buffers *buffers)
 {
   GstBaseTransform *trans = GST_BASE_TRANSFORM (self);
   GstBaseTransformClass *trans_class = GST_BASE_TRANSFORM_GET_CLASS (self);
-  const GstVideoInfo *info = &GST_VIDEO_FILTER (self)->in_info;
+  const GstVideoInfo *info = &GST_VIDEO_FILTER (self)->out_info;
   GstFlowReturn flow = GST_FLOW_OK;
 
   if (!gst_relax_output_is_picture (output)) {
@@ -75,51 +79,122 @@ acquire_buffers (GstRelaxFilter *self, RelaxOutput output, Buffers *buffers)
   }
 
   if (flow == GST_FLOW_OK && (self->active.attach_meta || output == GST_RELAX_OUTPUT_PASSTHROUGH)) {
-    gsize pixels = (gsize) info->width * info->height;
+    gsize pixels = (gsize) info->width * GST_VIDEO_INFO_FIELD_HEIGHT (info);
     flow = gst_relax_pool_acquire (&self->label_pool, pixels, &buffers->labels);
   }
   return flow == GST_FLOW_ERROR ? report_no_memory (self) : flow;
 }
 
-/* `out` may be `in`. */
 static RelaxStatus
-run_engine (GstRelaxFilter *self, const GstRelaxFrame *in, GstRelaxFrame *out, GstBuffer *labels,
-    RelaxStats *stats)
+configure_engine (GstRelaxFilter *self)
 {
-  RelaxOutput output = gst_relax_filter_get_active_output (self);
+  const GstVideoFilter *filter = GST_VIDEO_FILTER (self);
+  RelaxSettings settings = self->active.engine;
+
+  settings.transfer = gst_relax_format_transfer (&filter->out_info);
+  /* Grey that is unpacked has planes of chroma, with nothing in them. */
+  settings.color &= !GST_VIDEO_INFO_IS_GRAY (&filter->in_info);
+  return relax_engine_configure (self->engine, &settings);
+}
+
+static gboolean
+is_native (const GstRelaxFrame *frame)
+{
+  return gst_relax_format_is_native (GST_VIDEO_INFO_FORMAT (frame->info));
+}
+
+/* `labels` may be NULL, and `target` too. */
+static RelaxStatus
+run_engine (GstRelaxFilter *self, const RelaxImage *input, const RelaxTarget *target,
+    GstBuffer *labels, RelaxStats *stats)
+{
   RelaxTarget targets[2];
   int n_targets = 0;
   GstMapInfo map;
 
-  RelaxStatus status = relax_engine_configure (self->engine, &self->active.engine);
-  if (status != RELAX_OK)
-    return status;
-
-  if (output != GST_RELAX_OUTPUT_PASSTHROUGH)
-    targets[n_targets++] = (RelaxTarget){ output, out->image };
-  else if (out != in)
-    gst_video_frame_copy (&out->video, &in->video);
-
-  if (GST_VIDEO_FRAME_FORMAT (&out->video) == GST_VIDEO_FORMAT_RGB8P) {
-    const GstRelaxFilterClass *klass = GST_RELAX_FILTER_GET_CLASS (self);
-    memcpy (GST_VIDEO_FRAME_PLANE_DATA (&out->video, 1), klass->palette, sizeof klass->palette);
-  }
-
+  if (target)
+    targets[n_targets++] = *target;
   if (labels) {
     if (!gst_buffer_map (labels, &map, GST_MAP_WRITE))
       return RELAX_ERROR_MEMORY;
     RelaxImage packed = { .format = RELAX_FORMAT_GRAY8,
-      .width = in->image.width,
-      .height = in->image.height,
+      .width = input->width,
+      .height = input->height,
       .data = { map.data },
-      .stride = { in->image.width } };
+      .stride = { input->width } };
     targets[n_targets++] = (RelaxTarget){ RELAX_OUTPUT_LABELS, packed };
   }
 
-  status = relax_engine_process (self->engine, &in->image, targets, n_targets, stats);
+  RelaxStatus status = relax_engine_process (self->engine, input, targets, n_targets, stats);
   if (labels)
     gst_buffer_unmap (labels, &map);
   return status;
+}
+
+static RelaxStatus
+write_map (GstRelaxFilter *self, const GstRelaxFrame *in, GstRelaxFrame *out, GstBuffer *labels,
+    RelaxStats *stats)
+{
+  RelaxTarget target = { gst_relax_filter_get_active_output (self), out->image };
+  const GstRelaxFilterClass *klass = GST_RELAX_FILTER_GET_CLASS (self);
+
+  target.image.format = RELAX_FORMAT_GRAY8;
+  if (GST_VIDEO_FORMAT_INFO_HAS_PALETTE (out->info->finfo))
+    memcpy (GST_VIDEO_FRAME_PLANE_DATA (&out->video, 1), klass->palette, sizeof klass->palette);
+  return run_engine (self, &in->image, &target, labels, stats);
+}
+
+static RelaxStatus
+paint (GstRelaxFilter *self, const GstRelaxFrame *in, GstRelaxFrame *out, GstBuffer *labels,
+    RelaxStats *stats)
+{
+  RelaxOutput output = gst_relax_filter_get_active_output (self);
+  const gboolean is_picture = gst_relax_output_is_picture (output);
+
+  if (!is_native (out) && is_picture)
+    out->image = in->image;
+  else if (!is_native (out) && !gst_relax_unpacker_lend (&self->output_unpacker, out))
+    return RELAX_ERROR_MEMORY;
+  out->image.interlaced = in->image.interlaced;
+
+  RelaxTarget target = { is_picture ? output : RELAX_OUTPUT_COLORS, out->image };
+  RelaxStatus status = run_engine (self, &in->image, &target, labels, stats);
+  if (status != RELAX_OK)
+    return status;
+
+  if (!is_native (out))
+    gst_relax_pack (self->engine, out);
+  gst_relax_frame_fill_spare_chroma (out);
+  return RELAX_OK;
+}
+
+/* `out` may be `in`. */
+static RelaxStatus
+make_output (GstRelaxFilter *self, GstRelaxFrame *in, GstRelaxFrame *out, GstBuffer *labels,
+    RelaxStats *stats)
+{
+  RelaxOutput output = gst_relax_filter_get_active_output (self);
+  RelaxStatus status = configure_engine (self);
+  if (status != RELAX_OK)
+    return status;
+
+  if (!is_native (in)) {
+    if (!gst_relax_unpacker_lend (&self->input_unpacker, in))
+      return RELAX_ERROR_MEMORY;
+    gst_relax_unpack (self->engine, in);
+  }
+
+  if (output == GST_RELAX_OUTPUT_PASSTHROUGH) {
+    if (out != in) {
+      gst_video_frame_copy (&out->video, &in->video);
+      gst_relax_frame_fill_spare_chroma (out);
+    }
+    return run_engine (self, &in->image, NULL, labels, stats);
+  }
+  if (!gst_relax_output_is_picture (output) &&
+      gst_relax_format_holds_ids (GST_VIDEO_INFO_FORMAT (out->info)))
+    return write_map (self, in, out, labels, stats);
+  return paint (self, in, out, labels, stats);
 }
 
 static GstFlowReturn
@@ -137,7 +212,8 @@ analyse (GstRelaxFilter *self, RelaxOutput output, const Buffers *buffers, Relax
       !gst_relax_frame_map (&out, &filter->out_info, buffers->output, GST_MAP_WRITE))
     return report_bad_buffer (self, buffers->output, &filter->out_info);
 
-  RelaxStatus status = run_engine (self, &in, buffers->output ? &out : &in, buffers->labels, stats);
+  RelaxStatus status =
+      make_output (self, &in, buffers->output ? &out : &in, buffers->labels, stats);
   if (status == RELAX_ERROR_MEMORY)
     return report_no_memory (self);
   if (status != RELAX_OK) {

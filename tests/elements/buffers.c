@@ -32,8 +32,6 @@ lay_out (GstBuffer *plain, const GstVideoInfo *info, const Layout *layout)
 {
   GstVideoInfo outer =
       video_info (info->finfo->format, info->width + layout->margin, info->height + layout->margin);
-  g_autoptr (GBytes) pixels = pixels_of (plain, info);
-  const guint8 *source = g_bytes_get_data (pixels, NULL);
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
   GstBuffer *buffer = gst_buffer_new ();
 
@@ -49,8 +47,9 @@ lay_out (GstBuffer *plain, const GstVideoInfo *info, const Layout *layout)
     }
     for (gsize i = 0; i < size; i++)
       data[i] = g_rand_int (rand);
-    for (int y = 0; y < plane_rows (info, plane); y++, source += plane_row_bytes (info, plane))
-      memcpy (data + top + y * stride, source, plane_row_bytes (info, plane));
+    for (int y = 0; y < plane_rows (info, plane); y++)
+      gst_buffer_extract (plain, info->offset[plane] + (gsize) y * info->stride[plane],
+          data + top + y * stride, plane_row_bytes (info, plane));
 
     outer.offset[plane] = gst_buffer_get_size (buffer) + top;
     outer.stride[plane] = (gint) stride;
@@ -71,7 +70,12 @@ GST_START_TEST (the_layout_does_not_change_the_result)
       g_strconcat (modes[__i__].launch, " color=true warm-start=false", NULL);
 
   for (const GstVideoFormat *format = input_formats (); *format; format++) {
-    GstVideoInfo info = video_info (*format, ODD_WIDTH, ODD_HEIGHT);
+    /* Tiles have no rows to pad. GStreamer 1.22's rows of UYVP are too short for an odd width. */
+    if (GST_VIDEO_FORMAT_INFO_IS_TILED (gst_video_format_get_info (*format)))
+      continue;
+
+    GstVideoInfo info =
+        video_info (*format, ODD_WIDTH + (*format == GST_VIDEO_FORMAT_UYVP), ODD_HEIGHT);
     g_autoptr (Rig) rig = rig_new (launch, &info);
     g_autoptr (GstBuffer) plain = noisy_frame (&info, 0);
     g_autoptr (GBytes) expected = rig_process (rig, gst_buffer_copy_deep (plain));
@@ -205,6 +209,27 @@ GST_START_TEST (a_bad_buffer_is_dropped_with_a_warning)
 }
 GST_END_TEST
 
+GST_START_TEST (a_buffer_short_of_its_meta_is_dropped_in_every_format)
+{
+  for (const GstVideoFormat *format = input_formats (); *format; format++) {
+    GstVideoInfo info = video_info (*format, 192, 128); /* leaves no padding after the last row */
+    g_autoptr (Rig) rig = rig_new ("relaxedge", &info);
+    GstBuffer *buffer = gst_buffer_new_and_alloc (info.size);
+
+    gst_buffer_memset (buffer, 0, 0, info.size);
+    gst_buffer_add_video_meta (buffer, GST_VIDEO_FRAME_FLAG_NONE, *format, info.width, info.height);
+    gst_buffer_unref (rig_push (rig, gst_buffer_ref (buffer)));
+    /* GStreamer allots small tiles of chroma twice the room that they take. */
+    const gsize spare =
+        GST_VIDEO_FORMAT_INFO_HAS_SUBTILES (info.finfo) ? (info.size - info.offset[1]) / 2 : 0;
+    gst_buffer_set_size (buffer, (gssize) (info.size - spare - 1));
+    fail_unless_equals_int (gst_harness_push (rig->harness, buffer), GST_FLOW_OK);
+    fail_unless (gst_harness_buffers_in_queue (rig->harness) == 0, "%s", info.finfo->name);
+    rig_expect_message (rig, GST_MESSAGE_WARNING, info.finfo->name);
+  }
+}
+GST_END_TEST
+
 /* Dark above and bright below. */
 static GstBuffer *
 halves_frame (const GstVideoInfo *info)
@@ -270,6 +295,7 @@ add_tests (TCase *tests)
   tcase_add_loop_test (tests, a_writable_picture_is_not_copied, 0, N_MODES);
   tcase_add_test (tests, padding_allowed_for_a_map_does_not_reach_downstream_in_a_picture);
   tcase_add_loop_test (tests, a_bad_buffer_is_dropped_with_a_warning, 0, N_MODES);
+  tcase_add_test (tests, a_buffer_short_of_its_meta_is_dropped_in_every_format);
   tcase_add_loop_test (tests, eight_k_works, 0, N_ELEMENTS);
 
   /* A sanitizer's own allocator aborts under a cap on the address space. */

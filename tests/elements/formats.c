@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the caps say about the pixels reaches the engine: format, range, depth, fields and colour.
- */
+/* What the caps say about the pixels reaches the engine: format, range, depth and colour. */
 #include <math.h>
 
 #include "rig.h"
@@ -42,6 +41,9 @@ GST_START_TEST (one_scene_gives_one_result_in_every_format_and_range)
 
   assert_finds_quarters (__i__, expected);
   for (const GstVideoFormat *format = input_formats (); *format; format++) {
+    /* These cannot hold the scene. */
+    if (gst_video_format_get_info (*format)->depth[0] < 8 || *format == GST_VIDEO_FORMAT_RGB8P)
+      continue;
     for (int full = 0; full <= 1; full++) {
       GstVideoInfo info = video_info (*format, SCENE_WIDTH, SCENE_HEIGHT);
       if (GST_VIDEO_INFO_IS_YUV (&info) && full)
@@ -178,38 +180,6 @@ GST_START_TEST (sixteen_bits_keep_their_precision_steadily)
 }
 GST_END_TEST
 
-/* An upright boundary that moved 32 pixels between the two fields. */
-static GstBuffer *
-combed_frame (void)
-{
-  guint8 *samples = g_malloc (PIXELS);
-
-  for (int i = 0; i < PIXELS; i++)
-    samples[i] = i % SCENE_WIDTH < (i / SCENE_WIDTH % 2 ? 80 : 48) ? 60 : 180;
-  GstBuffer *buffer = gst_buffer_new_wrapped (samples, PIXELS);
-  GST_BUFFER_FLAG_SET (buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED | GST_VIDEO_BUFFER_FLAG_TFF);
-  return buffer;
-}
-
-static gsize
-count_edges_in_comb (GstVideoInterlaceMode mode)
-{
-  GstVideoInfo info = video_info (GST_VIDEO_FORMAT_GRAY8, SCENE_WIDTH, SCENE_HEIGHT);
-  info.interlace_mode = mode;
-  g_autoptr (Rig) rig = rig_new ("relaxedge sigma=2", &info);
-  g_autoptr (GBytes) edges = rig_process (rig, combed_frame ());
-
-  return count_nonzero (edges);
-}
-
-GST_START_TEST (interlaced_input_has_no_comb_edges)
-{
-  fail_unless_equals_int (count_edges_in_comb (GST_VIDEO_INTERLACE_MODE_INTERLEAVED), SCENE_HEIGHT);
-  fail_unless_equals_int (count_edges_in_comb (GST_VIDEO_INTERLACE_MODE_MIXED), SCENE_HEIGHT);
-  fail_unless (count_edges_in_comb (GST_VIDEO_INTERLACE_MODE_PROGRESSIVE) > SCENE_HEIGHT * 1.5);
-}
-GST_END_TEST
-
 GST_START_TEST (overlay_and_mask_follow_the_edges)
 {
   GstVideoInfo info = video_info (GST_VIDEO_FORMAT_RGB, SCENE_WIDTH, SCENE_HEIGHT);
@@ -233,6 +203,55 @@ GST_START_TEST (overlay_and_mask_follow_the_edges)
 }
 GST_END_TEST
 
+GST_START_TEST (the_luma_of_rgb_does_not_depend_on_the_height)
+{
+  static const Quarters green = { 0x00ff00, 0x00ff00, 0x00ff00, 0x00ff00 };
+
+  for (int height = 576; height <= 580; height += 4) {
+    GstVideoInfo info =
+        video_info (__i__ ? GST_VIDEO_FORMAT_GBR : GST_VIDEO_FORMAT_RGB, 16, height);
+    g_autoptr (Rig) rig = rig_new ("lbpsegment", &info);
+    g_autoptr (GBytes) labels = rig_process (rig, quarters_frame (&info, green, 0, 0));
+    g_autoptr (GstStructure) stats = rig_stats (rig);
+    const GValue *mean = gst_value_array_get_value (gst_structure_get_value (stats, "means"),
+        *(const guint8 *) g_bytes_get_data (labels, NULL));
+
+    fail_unless (fabs (g_value_get_double (mean) - 0.587 * 255) < 1);
+  }
+}
+GST_END_TEST
+
+/* White is at 58% of the signal in PQ, and at 75% in HLG. */
+static const struct {
+  const gchar *colorimetry;
+  guint32 color;
+  int luma;
+} marks[] = {
+  { "bt2020", 0xffffffff, 940 },
+  { "bt2100-pq", 0xffffffff, 573 },
+  { "bt2100-hlg", 0xffffffff, 721 },
+  { "bt2100-hlg", 0xff000000, 64 },
+  { "bt2100-pq", 0xffff0000, 392 },
+};
+
+GST_START_TEST (marks_on_hdr_are_as_bright_as_graphics)
+{
+  GstVideoInfo info = video_info (GST_VIDEO_FORMAT_I420_10LE, SCENE_WIDTH, SCENE_HEIGHT);
+  g_autofree gchar *launch =
+      g_strdup_printf ("relaxedge output=overlay overlay-color=%u", marks[__i__].color);
+
+  fail_unless (gst_video_colorimetry_from_string (&info.colorimetry, marks[__i__].colorimetry));
+  g_autoptr (GBytes) edges = play_fresh ("relaxedge", &info, 0, 1);
+  g_autoptr (GBytes) overlay = play_fresh (launch, &info, 0, 1);
+  const guint8 *is_edge = g_bytes_get_data (edges, NULL);
+  const guint16 *luma = g_bytes_get_data (overlay, NULL);
+
+  assert_finds_quarters (0, edges);
+  for (int i = 0; i < PIXELS; i++)
+    fail_unless (!is_edge[i] || ABS (luma[i] - marks[__i__].luma) <= 1, "luma %d", luma[i]);
+}
+GST_END_TEST
+
 void
 add_tests (TCase *tests)
 {
@@ -242,6 +261,7 @@ add_tests (TCase *tests)
   tcase_add_loop_test (tests, color_changes_nothing_on_grey_input, 0, N_ELEMENTS);
   tcase_add_test (tests, mean_paints_each_class_in_its_color);
   tcase_add_loop_test (tests, sixteen_bits_keep_their_precision_steadily, 0, N_ELEMENTS);
-  tcase_add_test (tests, interlaced_input_has_no_comb_edges);
+  tcase_add_loop_test (tests, the_luma_of_rgb_does_not_depend_on_the_height, 0, 2);
+  tcase_add_loop_test (tests, marks_on_hdr_are_as_bright_as_graphics, 0, G_N_ELEMENTS (marks));
   tcase_add_test (tests, overlay_and_mask_follow_the_edges);
 }

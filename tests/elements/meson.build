@@ -18,7 +18,11 @@ rig_lib = static_library('rig', 'rig.c', 'scene.c',
   dependencies: element_test_deps,
 )
 
-foreach name : ['buffers', 'formats', 'live', 'means', 'meta', 'negotiation', 'presets', 'properties', 'streams']
+names = [
+  'buffers', 'fields', 'formats', 'live', 'means', 'meta', 'negotiation', 'presets', 'properties',
+  'streams', 'unpacking',
+]
+foreach name : names
   test(name,
     executable(name, name + '.c',
       c_args: element_test_args,

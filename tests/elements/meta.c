@@ -143,6 +143,28 @@ GST_START_TEST (upstream_meta_survives)
 }
 GST_END_TEST
 
+GST_START_TEST (a_crop_survives_unless_it_reaches_beyond_the_caps)
+{
+  g_autoptr (Rig) rig = rig_new_in_format (modes[__i__].launch, GST_VIDEO_FORMAT_I420);
+
+  for (guint excess = 0; excess < 2; excess++) {
+    g_autoptr (GstBuffer) input = noisy_frame (&rig->info, 0);
+    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (input);
+
+    crop->x = 8;
+    crop->width = SCENE_WIDTH - 8 + excess;
+    crop->height = 40;
+    g_autoptr (GstBuffer) output = rig_push (rig, gst_buffer_ref (input));
+    crop = gst_buffer_get_video_crop_meta (output);
+
+    if (excess && !g_str_has_suffix (rig->launch, "passthrough"))
+      fail_if (crop);
+    else
+      fail_unless (crop && crop->x == 8 && crop->height == 40);
+  }
+}
+GST_END_TEST
+
 static void
 assert_time (const GstStructure *structure, const gchar *field, GstClockTime expected)
 {
@@ -255,6 +277,7 @@ add_tests (TCase *tests)
   tcase_add_test (tests, label_buffers_are_recycled_but_not_while_in_use);
   tcase_add_test (tests, both_metas_survive_conversion_and_scaling);
   tcase_add_loop_test (tests, upstream_meta_survives, 0, N_MODES);
+  tcase_add_loop_test (tests, a_crop_survives_unless_it_reaches_beyond_the_caps, 0, N_MODES);
   tcase_add_loop_test (tests, a_message_has_each_frames_statistics_and_times, 0, N_ELEMENTS);
   tcase_add_test (tests, edge_statistics_describe_the_frame);
   tcase_add_test (tests, class_statistics_describe_the_frame);

@@ -4,21 +4,19 @@
 
 #include "rig.h"
 
-#define N_INPUT_FORMATS 25
-
 static GstVideoFormat
-expected_format (Product product, GstVideoFormat input)
+expected_format (const Mode *mode, GstVideoFormat input)
 {
-  if (product == MAKES_PICTURE)
-    return input;
-  return product == MAKES_LABELS ? GST_VIDEO_FORMAT_RGB8P : GST_VIDEO_FORMAT_GRAY8;
+  const gboolean painted = !g_str_has_suffix (mode->launch, "passthrough");
+
+  if (mode->product == MAKES_PICTURE)
+    return input == GST_VIDEO_FORMAT_RGB8P && painted ? GST_VIDEO_FORMAT_ARGB : input;
+  return mode->product == MAKES_LABELS ? GST_VIDEO_FORMAT_RGB8P : GST_VIDEO_FORMAT_GRAY8;
 }
 
 GST_START_TEST (every_format_works_in_every_mode)
 {
-  int count = 0;
-
-  for (const GstVideoFormat *format = input_formats (); *format; format++, count++) {
+  for (const GstVideoFormat *format = input_formats (); *format; format++) {
     GstVideoInfo in = video_info (*format, 67, 45);
     in.par_n = 4;
     in.par_d = 3;
@@ -26,14 +24,13 @@ GST_START_TEST (every_format_works_in_every_mode)
     g_autoptr (GstBuffer) buffer = rig_push (rig, noisy_frame (&in, 3));
     GstVideoInfo out = rig_output_info (rig);
 
-    fail_unless_equals_int (out.finfo->format, expected_format (modes[__i__].product, *format));
+    fail_unless_equals_int (out.finfo->format, expected_format (&modes[__i__], *format));
     fail_unless (out.width == in.width && out.height == in.height && out.fps_n == in.fps_n &&
                  out.par_n == in.par_n && out.par_d == in.par_d);
     fail_unless_equals_uint64 (gst_buffer_get_size (buffer), out.size);
     fail_unless_equals_clocktime (GST_BUFFER_PTS (buffer), 3 * FRAME_DURATION);
     fail_unless_equals_clocktime (GST_BUFFER_DURATION (buffer), FRAME_DURATION);
   }
-  fail_unless_equals_int (count, N_INPUT_FORMATS);
 }
 GST_END_TEST
 
@@ -69,16 +66,18 @@ static const struct {
   GstVideoFormat format;
 } label_choices[] = {
   { "identity", GST_VIDEO_FORMAT_RGB8P },
-  { "videoconvert ! video/x-raw,format=I420", GST_VIDEO_FORMAT_RGB8P },
-  { "videoconvert ! video/x-raw,format={RGB,GRAY8}", GST_VIDEO_FORMAT_RGB8P },
+  { "video/x-raw,width=64", GST_VIDEO_FORMAT_RGB8P },
+  { "videoconvert ! video/x-raw,format=RGB8P", GST_VIDEO_FORMAT_RGB8P },
+  { "videoconvert ! video/x-raw,format=I420", GST_VIDEO_FORMAT_BGRx },
+  { "videoconvert ! video/x-raw,format={RGB,GRAY8}", GST_VIDEO_FORMAT_BGRx },
   { "video/x-raw,format={RGB8P,GRAY8}", GST_VIDEO_FORMAT_RGB8P },
   { "video/x-raw,format=GRAY8", GST_VIDEO_FORMAT_GRAY8 },
-  { "video/x-raw,format={I420,GRAY8}", GST_VIDEO_FORMAT_GRAY8 },
+  { "video/x-raw,format={v210,GRAY8}", GST_VIDEO_FORMAT_v210 },
   { "video/x-raw,format={GRAY8,RGB8P}", GST_VIDEO_FORMAT_GRAY8 },
   { "queue ! videoconvert ! video/x-raw,format=GRAY8", GST_VIDEO_FORMAT_GRAY8 },
 };
 
-GST_START_TEST (labels_have_a_palette_unless_grey_is_asked_for)
+GST_START_TEST (labels_are_ids_for_programs_and_colors_for_the_rest)
 {
   g_autofree gchar *launch = g_strdup_printf (
       "videotestsrc ! lbpsegment name=it ! %s ! fakesink", label_choices[__i__].downstream);
@@ -102,6 +101,73 @@ GST_START_TEST (the_palette_shows_each_label_in_its_color)
 }
 GST_END_TEST
 
+/* Takes `buffer`. The top left quarter must show the colour of class 0, which is blue. */
+static void
+assert_shows_first_class (
+    GstBuffer *buffer, const GstVideoInfo *info, int tolerance, const gchar *name)
+{
+  GstVideoInfo argb = video_info (GST_VIDEO_FORMAT_ARGB, info->width, info->height);
+  g_autoptr (GstBuffer) shown = convert (buffer, info, &argb);
+  const guint32 expected = relax_label_color (RELAX_KIND_SEGMENTS, 0);
+  guint8 pixel[4];
+
+  gst_buffer_extract (
+      shown, (gsize) 4 * (info->height / 4 * info->width + info->width / 4), pixel, 4);
+  for (int c = 0; c < 4; c++)
+    fail_unless (ABS (pixel[c] - (guint8) (expected >> (24 - 8 * c))) <= tolerance, "%s shows %08x",
+        name, GST_READ_UINT32_BE (pixel));
+}
+
+GST_START_TEST (labels_have_their_colors_in_every_format_that_has_colors)
+{
+  GstVideoInfo in = video_info (GST_VIDEO_FORMAT_v210, SCENE_WIDTH, SCENE_HEIGHT);
+  g_autoptr (GstBuffer) input = noisy_frame (&in, 0);
+
+  for (const GstVideoFormat *format = input_formats (); *format; format++) {
+    GstVideoInfo out = video_info (*format, SCENE_WIDTH, SCENE_HEIGHT);
+    /* GStreamer's converter takes two bits of alpha for three quarters at the most. */
+    if (GST_VIDEO_INFO_IS_GRAY (&out) ||
+        (out.finfo->depth[0] == 10 && out.finfo->pixel_stride[0] == 4))
+      continue;
+
+    g_autoptr (Rig) rig = rig_new ("lbpsegment", NULL);
+    if (GST_VIDEO_INFO_IS_YUV (&out))
+      gst_video_colorimetry_from_string (&out.colorimetry, "bt709");
+    gst_harness_set_sink_caps (rig->harness, gst_video_info_to_caps (&out));
+    gst_harness_set_src_caps (rig->harness, gst_video_info_to_caps (&in));
+    assert_shows_first_class (rig_push (rig, gst_buffer_ref (input)), &out,
+        out.finfo->depth[0] < 8 ? 8 : 5, out.finfo->name);
+  }
+}
+GST_END_TEST
+
+static const gchar *const chains[] = {
+  "videoconvert ! videocrop left=4", "videocrop left=4",
+  "videoflip method=horizontal-flip ! videoflip method=horizontal-flip",
+  "videoscale ! video/x-raw,width=64,height=48", "videobox left=-2", "compositor",
+  "jpegenc ! jpegdec", "pngenc snapshot=false ! pngdec",
+  "video/x-raw,format={YV12,I420,YUY2}", /* as an Xv screen has it */
+};
+
+GST_START_TEST (labels_show_in_color_behind_stock_elements)
+{
+  GstVideoInfo in = video_info (GST_VIDEO_FORMAT_I420, SCENE_WIDTH, SCENE_HEIGHT), out;
+  g_autofree gchar *launch =
+      g_strdup_printf ("lbpsegment ! %s ! videoconvert ! identity", chains[__i__]);
+  GstHarness *harness = gst_harness_new_parse (launch);
+
+  gst_harness_set_src_caps (harness, gst_video_info_to_caps (&in));
+  fail_unless_equals_int (gst_harness_push (harness, noisy_frame (&in, 0)), GST_FLOW_OK);
+  gst_harness_push_event (harness, gst_event_new_eos ());
+  GstBuffer *output = gst_harness_pull (harness);
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (harness->sinkpad);
+
+  fail_unless (gst_video_info_from_caps (&out, caps));
+  assert_shows_first_class (output, &out, 12, chains[__i__]);
+  gst_harness_teardown (harness);
+}
+GST_END_TEST
+
 GST_START_TEST (downstream_chooses_the_input_of_a_picture)
 {
   fail_unless_equals_int (negotiated_format ("videotestsrc ! relaxedge name=it output=overlay ! "
@@ -122,7 +188,7 @@ GST_START_TEST (downstream_chooses_the_size_of_a_map_but_not_the_input_format)
   fail_unless (gst_caps_can_intersect (offered, fits));
   fail_if (gst_caps_can_intersect (offered, too_wide));
 
-  gst_harness_set_sink_caps_str (rig->harness, "video/x-raw,format=I420");
+  gst_harness_set_sink_caps_str (rig->harness, "video/x-raw,format=GRAY16_LE");
   g_autoptr (GstCaps) impossible = gst_pad_peer_query_caps (rig->harness->srcpad, NULL);
   fail_unless (gst_caps_is_empty (impossible));
 }
@@ -144,7 +210,7 @@ GST_START_TEST (unusable_caps_are_refused)
   fail_unless (accepts (rig, "video/x-raw,format=NV12,width=1,height=1,framerate=0/1"));
   fail_if (accepts (rig, "video/x-raw,format=NV12,width=16385,height=8,framerate=0/1"));
   fail_if (accepts (rig, "video/x-raw,format=NV12,width=8,height=16385,framerate=0/1"));
-  fail_if (accepts (rig, "video/x-raw,format=RGB8P,width=8,height=8,framerate=0/1"));
+  fail_if (accepts (rig, "video/x-raw,format=ENCODED,width=8,height=8,framerate=0/1"));
   fail_if (accepts (rig, "video/x-raw(memory:NVMM),format=NV12,width=8,height=8,framerate=0/1"));
 }
 GST_END_TEST
@@ -168,7 +234,7 @@ GST_START_TEST (any_output_can_follow_any_other)
       g_autoptr (GBytes) fresh = play_fresh (modes[to].launch, &rig->info, 1, 1);
 
       fail_unless_equals_int (
-          rig_output_info (rig).finfo->format, expected_format (modes[to].product, format));
+          rig_output_info (rig).finfo->format, expected_format (&modes[to], format));
       fail_unless (g_bytes_equal (switched, fresh), "%s to %s", before, target[1]);
     }
   }
@@ -238,8 +304,10 @@ add_tests (TCase *tests)
   tcase_add_loop_test (tests, every_format_works_in_every_mode, 0, N_MODES);
   tcase_add_test (tests, maps_do_not_inherit_colorimetry);
   tcase_add_loop_test (
-      tests, labels_have_a_palette_unless_grey_is_asked_for, 0, G_N_ELEMENTS (label_choices));
+      tests, labels_are_ids_for_programs_and_colors_for_the_rest, 0, G_N_ELEMENTS (label_choices));
   tcase_add_test (tests, the_palette_shows_each_label_in_its_color);
+  tcase_add_test (tests, labels_have_their_colors_in_every_format_that_has_colors);
+  tcase_add_loop_test (tests, labels_show_in_color_behind_stock_elements, 0, G_N_ELEMENTS (chains));
   tcase_add_test (tests, downstream_chooses_the_input_of_a_picture);
   tcase_add_loop_test (
       tests, downstream_chooses_the_size_of_a_map_but_not_the_input_format, 0, N_ELEMENTS);

@@ -172,7 +172,7 @@ get_double (const GstStructure *structure, const gchar *field)
 const GstVideoFormat *
 input_formats (void)
 {
-  static GstVideoFormat formats[64];
+  static GstVideoFormat formats[256];
   g_autoptr (GstElement) element = element_new (elements[0]);
   g_autoptr (GstCaps) caps =
       gst_pad_template_get_caps (gst_element_get_pad_template (element, "sink"));

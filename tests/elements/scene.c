@@ -27,17 +27,26 @@ gaussian (GRand *rand)
   return sum;
 }
 
+/* GStreamer's own packing overruns some formats at odd sizes, hence the slack. */
+static GstBuffer *
+blank_frame (const GstVideoInfo *info)
+{
+  const gsize slack = 4096;
+  gpointer data = g_malloc0 (info->size + slack);
+
+  return gst_buffer_new_wrapped_full (0, data, info->size + slack, 0, info->size, data, g_free);
+}
+
 GstBuffer *
 convert (GstBuffer *buffer, const GstVideoInfo *from, const GstVideoInfo *to)
 {
-  GstBuffer *result = gst_buffer_new_and_alloc (to->size);
+  GstBuffer *result = blank_frame (to);
   GstVideoConverter *converter = gst_video_converter_new (from, to,
       gst_structure_new ("options", GST_VIDEO_CONVERTER_OPT_DITHER_METHOD,
           GST_TYPE_VIDEO_DITHER_METHOD, GST_VIDEO_DITHER_NONE, NULL));
   GstVideoFrame source;
   GstVideoFrame target;
 
-  gst_buffer_memset (result, 0, 0, to->size);
   fail_unless (gst_video_frame_map (&source, from, buffer, GST_MAP_READ));
   fail_unless (gst_video_frame_map (&target, to, result, GST_MAP_WRITE));
   gst_video_converter_frame (converter, &source, &target);
@@ -55,6 +64,7 @@ quarters_frame (const GstVideoInfo *info, const Quarters shades, double noise, i
   g_autoptr (GRand) rand = g_rand_new_with_seed (index);
   guint8 *data = g_malloc0 (rgb.size);
 
+  rgb.fps_n = info->fps_n;
   rgb.interlace_mode = info->interlace_mode;
   for (int y = 0; y < info->height; y++) {
     for (int x = 0; x < info->width; x++) {
@@ -62,6 +72,7 @@ quarters_frame (const GstVideoInfo *info, const Quarters shades, double noise, i
       long offset = lround (noise * gaussian (rand));
       guint8 *pixel = data + ((gsize) y * info->width + x) * 4;
 
+      pixel[3] = 255; /* the converter takes it for alpha */
       for (int channel = 0; channel < 3; channel++)
         pixel[channel] = CLAMP ((shade >> (16 - 8 * channel) & 0xff) + offset, 0, 255);
     }
@@ -90,7 +101,9 @@ plane_row_bytes (const GstVideoInfo *info, guint plane)
     bytes = MAX (bytes, (gsize) GST_VIDEO_INFO_COMP_WIDTH (info, components[i]) *
                             GST_VIDEO_INFO_COMP_PSTRIDE (info, components[i]));
   }
-  return bytes;
+  if (GST_VIDEO_FORMAT_INFO_HAS_PALETTE (info->finfo) && plane == 1)
+    return 256 * sizeof (guint32);
+  return bytes > 0 ? bytes : (gsize) info->stride[plane];
 }
 
 int
@@ -99,12 +112,64 @@ plane_rows (const GstVideoInfo *info, guint plane)
   gint components[GST_VIDEO_MAX_COMPONENTS];
 
   gst_video_format_info_component (info->finfo, plane, components);
+  if (GST_VIDEO_FORMAT_INFO_HAS_PALETTE (info->finfo) && plane == 1)
+    return 1;
   return GST_VIDEO_INFO_COMP_HEIGHT (info, components[0]);
+}
+
+static gsize
+unpacked_row_bytes (const GstVideoInfo *info)
+{
+  return (gsize) info->width *
+         gst_video_format_get_info (info->finfo->unpack_format)->pixel_stride[0];
+}
+
+static GstVideoPackFlags
+pack_flags (const GstVideoInfo *info)
+{
+  return info->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED
+             ? GST_VIDEO_PACK_FLAG_INTERLACED
+             : GST_VIDEO_PACK_FLAG_NONE;
+}
+
+GBytes *
+unpack (GstBuffer *buffer, const GstVideoInfo *info)
+{
+  const gsize row_bytes = unpacked_row_bytes (info), rows = GST_VIDEO_INFO_FIELD_HEIGHT (info);
+  /* GStreamer 1.22 leaves no room for the last pixel of an odd width. */
+  const int width = info->finfo->format == GST_VIDEO_FORMAT_UYVP ? info->width & ~1 : info->width;
+  guint8 *pixels = g_malloc0 (row_bytes * rows);
+  GstVideoFrame frame;
+
+  fail_unless (gst_video_frame_map (&frame, info, buffer, GST_MAP_READ));
+  for (guint y = 0; y < rows; y++)
+    info->finfo->unpack_func (info->finfo, pack_flags (info), pixels + y * row_bytes, frame.data,
+        frame.info.stride, 0, y, width);
+  gst_video_frame_unmap (&frame);
+  return g_bytes_new_take (pixels, row_bytes * rows);
+}
+
+GstBuffer *
+pack (gconstpointer pixels, const GstVideoInfo *info)
+{
+  GstBuffer *buffer = blank_frame (info);
+  GstVideoFrame frame;
+
+  fail_unless (gst_video_frame_map (&frame, info, buffer, GST_MAP_WRITE));
+  for (int y = 0; y < GST_VIDEO_INFO_FIELD_HEIGHT (info); y++)
+    info->finfo->pack_func (info->finfo, pack_flags (info),
+        (guint8 *) pixels + y * unpacked_row_bytes (info), 0, frame.data, frame.info.stride,
+        info->chroma_site, y, info->width);
+  gst_video_frame_unmap (&frame);
+  return buffer;
 }
 
 GBytes *
 pixels_of (GstBuffer *buffer, const GstVideoInfo *info)
 {
+  if (GST_VIDEO_FORMAT_INFO_IS_TILED (info->finfo) || info->finfo->pixel_stride[0] == 0)
+    return unpack (buffer, info);
+
   guint planes = GST_VIDEO_FORMAT_INFO_HAS_PALETTE (info->finfo) ? 1 : info->finfo->n_planes;
   GByteArray *pixels = g_byte_array_new ();
   GstVideoFrame frame;

@@ -32,7 +32,11 @@ GstBuffer *convert (GstBuffer *buffer, const GstVideoInfo *from, const GstVideoI
 gsize plane_row_bytes (const GstVideoInfo *info, guint plane);
 int plane_rows (const GstVideoInfo *info, guint plane);
 
-/* Every plane but a palette, without padding. */
+/* To and from tight rows of the format's `unpack_format`, with no sample changed. */
+GBytes *unpack (GstBuffer *buffer, const GstVideoInfo *info);
+GstBuffer *pack (gconstpointer pixels, const GstVideoInfo *info);
+
+/* Every plane but a palette, without padding. Formats that have no plain rows are unpacked. */
 GBytes *pixels_of (GstBuffer *buffer, const GstVideoInfo *info);
 
 gsize count_differences (GBytes *a, GBytes *b);
