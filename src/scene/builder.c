@@ -94,8 +94,7 @@ read_task (void *context, int task, int worker)
   const Band tiles = plane_band (&builder->scene.due, TILE_ROWS_PER_TASK, task);
 
   for (int tile_y = tiles.first; tile_y < tiles.end; tile_y++) {
-    rlx_intake_read (
-        builder->intake, builder->scene.levels.quantum, tile_y, tile_y > tiles.first, worker);
+    rlx_intake_read (builder->intake, &builder->scene, tile_y, worker);
     rlx_noise_meter_look (builder->noise, &builder->frame, tile_y, worker);
   }
 }

@@ -71,8 +71,7 @@ collect_votes (const PicturePair *pair, Scale scale, const CameraMotion *camera,
         all_vote ? (Place){ i % blocks.width, i / blocks.width } : scatter (blocks, i, MAX_VOTES);
     const Block block = pair_block (pair, scale, place.x, place.y);
     const int x = (block.x + BLOCK_SIDE / 2) << scale, y = (block.y + BLOCK_SIDE / 2) << scale;
-    Offset guesses[2 + SEARCH_GUESSES] = { offset_at_scale (
-        camera_offset (camera, pair->scene, x, y), scale) };
+    Offset guesses[2 + SEARCH_GUESSES] = { camera_guess (camera, pair->scene, &block, scale) };
     const Match match = pair->kernels->match (
         &block, guesses, scale == SCALE_SIXTEENTH ? rlx_add_search_guesses (guesses, 2) : 2);
     const float structure = match.xx + match.yy;

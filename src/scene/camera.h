@@ -10,6 +10,7 @@ typedef struct {
   const MotionKernels *kernels;
   const Pyramid *now, *before;
   float noise[N_SCALES]; /* the variance of a difference between them */
+  float least_motion; /* in pixels; a block that is nearer to a guess than this has not left it */
 } PicturePair;
 
 /* Block (column, row) of those that a scale is cut into. The last ones overlap the others, not
@@ -22,7 +23,7 @@ pair_block (const PicturePair *pair, Scale scale, int column, int row)
   return (Block){ now, &pair->before->at[scale][0],
     clamp_int (column * BLOCK_SIDE, 0, max_int (now->width - BLOCK_SIDE, 0)),
     clamp_int (row * BLOCK_SIDE, 0, max_int (now->height - BLOCK_SIDE, 0)), pair->noise[scale],
-    1 / (float) (1 << scale) };
+    1 / (float) (1 << scale), pair->least_motion };
 }
 
 /* Where the camera says that the pixel at (x, y) was, in pixels from there. */
@@ -40,6 +41,14 @@ static inline Offset
 offset_at_scale (Offset pixels, Scale scale)
 {
   return (Offset){ pixels.x / (float) (1 << scale), pixels.y / (float) (1 << scale) };
+}
+
+static inline Offset
+camera_guess (const CameraMotion *camera, const Scene *scene, const Block *block, Scale scale)
+{
+  return offset_at_scale (camera_offset (camera, scene, (block->x + BLOCK_SIDE / 2) << scale,
+                              (block->y + BLOCK_SIDE / 2) << scale),
+      scale);
 }
 
 /* Appends guesses around the first, for a search that has no coarser scale to go by. */

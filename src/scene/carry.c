@@ -34,13 +34,12 @@ is_same (Shift a, Shift b)
   return a.x == b.x && a.y == b.y;
 }
 
-/* The shift of most of a tile's cells. */
+/* That of a cell in the middle, and so likely of most. */
 static Shift
 main_shift (const TileMotion *motion)
 {
-  return __builtin_popcount (motion->subject_cells) > TILE_CELLS_X * TILE_CELLS_Y / 2
-             ? motion->subject
-             : motion->camera;
+  return motion->subject_cells >> (TILE_CELLS_X + TILE_CELLS_X / 2) & 1 ? motion->subject
+                                                                        : motion->camera;
 }
 
 /* Each run of cells in a row that differ from most of their tile. */

@@ -10,5 +10,5 @@ typedef struct Intake Intake;
 Intake *rlx_intake_new (
     Arena *arena, const Compute *compute, const Source *source, const Pyramid *frame);
 
-/* One row of tiles. `follows` says that this worker has just read the one above. */
-void rlx_intake_read (const Intake *intake, float quantum, int tile_y, bool follows, int worker);
+/* One row of tiles, of the scene's next frame. */
+void rlx_intake_read (Intake *intake, const Scene *scene, int tile_y, int worker);

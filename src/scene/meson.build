@@ -11,7 +11,9 @@ engine_sources += files(
   'noise.c',
   'noise_map.c',
   'patches.c',
+  'prediction.c',
   'pyramid.c',
+  'subjects.c',
   'temporal_filter.c',
   'validity.c',
 )

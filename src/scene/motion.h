@@ -4,15 +4,9 @@
  */
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/prediction.h"
 
 typedef struct MotionEstimator MotionEstimator;
-
-/* The mean's cells, and how many frames each holds, in the frame's places. */
-typedef struct {
-  Plane cells[MAX_PLANES];
-  Plane ages; /* 0 for a cell from beyond the frame */
-} Prediction;
 
 MotionEstimator *rlx_motion_estimator_new (Arena *arena, const Compute *compute, Scene *scene);
 

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "base/simd/vector.h"
+#include "base/simd/lanes.h"
 
 #define BLOCK_SAMPLES (BLOCK_SIDE * BLOCK_SIDE)
 /* Noise alone passes this many times its expected misfit in one block of a few hundred. */
@@ -15,13 +15,13 @@
 #define CLEARLY_BETTER 0.55f
 #define SIGNIFICANT_STEP 10.0f /* chi-squared, for two degrees of freedom */
 #define MAX_STEPS 3
-#define LEAST_STEP 0.4f /* pixels; a shorter one would be rounded away */
-#define LAST_STEP 0.3f  /* samples; a step this short lands where it aims */
+#define LAST_STEP 0.3f /* samples; a step this short lands where it aims */
 
 /* One row of a block. The same eight lanes on every instruction set, so sums round alike. */
 typedef float Row __attribute__ ((vector_size (BLOCK_SIDE * sizeof (float))));
 typedef int32_t RowOfInts __attribute__ ((vector_size (BLOCK_SIDE * sizeof (int32_t))));
 typedef int16_t RowOfSamples __attribute__ ((vector_size (BLOCK_SIDE * sizeof (int16_t))));
+typedef RowOfSamples UnalignedRow __attribute__ ((aligned (1), may_alias));
 typedef float HalfRow __attribute__ ((vector_size (BLOCK_SIDE / 2 * sizeof (float))));
 
 /* Macros, as SSE2 has no way to pass these to a function. */
@@ -29,7 +29,6 @@ typedef float HalfRow __attribute__ ((vector_size (BLOCK_SIDE / 2 * sizeof (floa
 #define LOAD_ROW(from) \
   ((Row) _mm256_cvtepi32_ps (_mm256_cvtepi16_epi32 (_mm_loadu_si128 ((const void *) (from)))))
 #else
-typedef RowOfSamples UnalignedRow __attribute__ ((aligned (1), may_alias));
 #define LOAD_ROW(from) \
   __builtin_convertvector(__builtin_convertvector(*(const UnalignedRow *) (from), RowOfInts), Row)
 #endif
@@ -158,7 +157,7 @@ refine (const Block *block, const Template *template, Fit fit, Match *match)
 
     match->likeliest = next;
     match->misfit = max_float (block->noise, (misfit - gained) / BLOCK_SAMPLES);
-    if (gained < SIGNIFICANT_STEP * match->misfit || length < LEAST_STEP * block->pixel)
+    if (gained < SIGNIFICANT_STEP * match->misfit || length < block->least_motion * block->pixel)
       return;
     if (!is_last && (fit = fit_at (block, template, next)).misfit >= misfit) {
       match->likeliest = match->offset;
@@ -184,10 +183,9 @@ match_block (const Block *block, const Offset *guesses, int n_guesses)
   variance = load_gradients (block, &template, &match);
   /* Any plain place would do for a plain block, so it says nothing of motion. */
   if (variance <= noise)
-    return (Match){ .offset = match.offset, .likeliest = match.offset };
+    return (Match){ .offset = match.offset, .likeliest = match.offset, .is_alike = true };
   good_enough = noise + INTERPOLATION_SHARE * variance;
   best = fit_at (block, &template, match.offset);
-  match.is_poor = best.misfit > good_enough;
   to_beat = CLEARLY_BETTER * best.misfit;
   for (int i = 1; i < n_guesses && best.misfit > good_enough; i++) {
     const Offset offset = within_reach (block, guesses[i]);
@@ -205,31 +203,101 @@ match_block (const Block *block, const Offset *guesses, int n_guesses)
   return match;
 }
 
-static void
-fetch_cells (const Plane *cells, int x, int y, Shift shift, int16_t *to, ptrdiff_t stride)
+/* Without overflow, for values that are not negative. */
+VECTOR_INLINE RowOfSamples
+between (RowOfSamples from, RowOfSamples to, int16_t quarters)
 {
-  const float part_x = (float) (shift.x & (CELL_SIZE - 1)) / CELL_SIZE;
-  const float part_y = (float) (shift.y & (CELL_SIZE - 1)) / CELL_SIZE;
-  Row upper = { 0 };
+  const RowOfSamples step = to - from;
+
+  return from + (step >> 2) * quarters + (((step & 3) * quarters + 2) >> 2);
+}
+
+VECTOR_INLINE void
+fetch_shifted (const Plane *cells, int x, int y, Shift shift, RowOfSamples rows[TILE_CELLS_Y])
+{
+  RowOfSamples upper = { 0 };
 
 #pragma GCC unroll 5
   for (int i = 0; i <= TILE_CELLS_Y; i++) {
     const int16_t *row =
         plane_row_clamped (cells, y + (shift.y >> SCALE_CELL) + i) + x + (shift.x >> SCALE_CELL);
-    const Row left = LOAD_ROW (row), lower = left + (LOAD_ROW (row + 1) - left) * part_x;
+    const RowOfSamples lower = between (
+        *(const UnalignedRow *) row, *(const UnalignedRow *) (row + 1), shift.x & (CELL_SIZE - 1));
 
-    if (i > 0) {
-      const RowOfSamples moved = __builtin_convertvector(
-          __builtin_convertvector(upper + (lower - upper) * part_y + 0.5f, RowOfInts),
-          RowOfSamples);
-
-      memcpy (to + (i - 1) * stride, &moved, sizeof moved);
-    }
+    if (i > 0)
+      rows[i - 1] = between (upper, lower, shift.y & (CELL_SIZE - 1));
     upper = lower;
   }
 }
 
+static const RowOfSamples column_bits = { 1, 2, 4, 8, 16, 32, 64, 128 };
+
+static void
+fetch (const Plane *before, int x, int y, const TileMotion *motion, int16_t subject_cap,
+    const Plane *to)
+{
+  RowOfSamples rows[TILE_CELLS_Y], by_subject[TILE_CELLS_Y];
+
+  fetch_shifted (before, x, y, motion->camera, rows);
+  if (motion->subject_cells) {
+    fetch_shifted (before, x, y, motion->subject, by_subject);
+    UNROLLED
+    for (int i = 0; i < TILE_CELLS_Y; i++) {
+      const RowOfSamples chosen =
+          (column_bits & (int16_t) (uint8_t) (motion->subject_cells >> TILE_CELLS_X * i)) != 0;
+      const RowOfSamples excess = (by_subject[i] - subject_cap) & (by_subject[i] > subject_cap);
+
+      rows[i] = (rows[i] & ~chosen) | ((by_subject[i] - excess) & chosen);
+    }
+  }
+  UNROLLED
+  for (int i = 0; i < TILE_CELLS_Y; i++)
+    *(UnalignedRow *) (plane_row (to, y + i) + x) = rows[i];
+}
+
+VECTOR_INLINE RowOfSamples
+distance (RowOfSamples a, RowOfSamples b)
+{
+  const RowOfSamples sign = a < b;
+
+  return ((a - b) ^ sign) - sign;
+}
+
+VECTOR_INLINE int
+add_samples (RowOfSamples row)
+{
+  int sum = 0;
+
+  for (int i = 0; i < BLOCK_SIDE; i++)
+    sum += row[i];
+  return sum;
+}
+
+static Preference
+prefer (
+    const Plane *now, const Plane *before, int x, int y, const TileMotion *motion, int16_t margin)
+{
+  RowOfSamples by_camera[TILE_CELLS_Y], by_subject[TILE_CELLS_Y], undecided = { 0 };
+  Preference preference = { 0 };
+
+  fetch_shifted (before, x, y, motion->camera, by_camera);
+  fetch_shifted (before, x, y, motion->subject, by_subject);
+  UNROLLED
+  for (int i = 0; i < TILE_CELLS_Y; i++) {
+    const RowOfSamples seen = *(const UnalignedRow *) (plane_row_clamped (now, y + i) + x);
+    const RowOfSamples gained = distance (seen, by_camera[i]) - distance (seen, by_subject[i]);
+    const RowOfSamples helped = gained > margin, harmed = -gained > margin;
+
+    preference.for_subject |= (uint32_t) add_samples (helped & column_bits) << TILE_CELLS_X * i;
+    preference.for_camera |= (uint32_t) add_samples (harmed & column_bits) << TILE_CELLS_X * i;
+    undecided += gained & ~(helped | harmed);
+  }
+  preference.undecided = add_samples (undecided);
+  return preference;
+}
+
 const MotionKernels ISA_NAME (rlx_motion_kernels) = {
   .match = match_block,
-  .fetch_cells = fetch_cells,
+  .fetch = fetch,
+  .prefer = prefer,
 };

@@ -15,27 +15,35 @@ typedef struct {
 typedef struct {
   const Plane *now, *before;
   int x, y;
-  float noise; /* the variance of a difference between the two */
-  float pixel; /* its size in samples */
+  float noise;        /* the variance of a difference between the two */
+  float pixel;        /* its size in samples */
+  float least_motion; /* in pixels */
 } Block;
 
 typedef struct {
   Offset offset; /* the first guess, unless the block clearly prefers another */
   bool differs;
-  bool is_poor;     /* the first guess leaves more than noise and interpolation would */
   Offset likeliest; /* whether clear or not */
   float xx, xy, yy; /* the sums of products of its gradients, which say how sure that is */
   float misfit;     /* the variance of the differences, or of noise if that is more */
   bool is_alike;    /* the likeliest offset leaves little of the block unexplained */
 } Match;
 
+/* The cells of a tile that one of its two shifts explains better by a margin. */
+typedef struct {
+  uint32_t for_subject, for_camera;
+  int undecided; /* how much better the subject's explains the rest, in all */
+} Preference;
+
 typedef struct {
   /* Tries the guesses, and refines the best by Lucas and Kanade's steps. */
   Match (*match) (const Block *block, const Offset *guesses, int n_guesses);
 
-  /* The cells of the tile at (x, y), interpolated from where `shift` says they were. */
-  void (*fetch_cells) (
-      const Plane *cells, int x, int y, Shift shift, int16_t *to, ptrdiff_t stride);
+  /* For the tile whose first cell is (x, y). Cells are interpolated, and a subject's are capped. */
+  void (*fetch) (const Plane *before, int x, int y, const TileMotion *motion, int16_t subject_cap,
+      const Plane *to);
+  Preference (*prefer) (const Plane *now, const Plane *before, int x, int y,
+      const TileMotion *motion, int16_t margin);
 } MotionKernels;
 
 ISA_DECLARE_KERNELS (MotionKernels, rlx_motion_kernels);

@@ -64,22 +64,29 @@ mend_suspects (const int16_t *const rows[3], int x, VecI16 suspect, VecI16 least
       average_i16 (around.low, around.high), centre);
 }
 
-static void
+static bool
 mend (const int16_t *const shared_rows[3], int width, int16_t least_jump, int16_t *mended)
 {
   const int16_t *const rows[3] = { shared_rows[0], shared_rows[1], shared_rows[2] };
   const VecI16 least = splat_i16 (least_jump);
+  VecI16 changed = { 0 };
 
   for (int x = 0; x < width; x += LANES_16) {
     const VecI16 centre = load_i16 (rows[1] + x);
     const VecI16 across = average_i16 (load_i16 (rows[1] + x - 1), load_i16 (rows[1] + x + 1));
     const VecI16 down = average_i16 (load_i16 (rows[0] + x), load_i16 (rows[2] + x));
-    /* Its twin halves one of these. */
-    const VecI16 suspect = min_i16 (abs_i16 (centre - across), abs_i16 (centre - down)) > least / 2;
+    /* A twin halves one of the two. */
+    const VecI16 suspect =
+        average_i16 (abs_i16 (centre - across), abs_i16 (centre - down)) > least - least / 4;
+    VecI16 value = centre;
 
-    store_i16 (
-        mended + x, any_i8 ((VecI8) suspect) ? mend_suspects (rows, x, suspect, least) : centre);
+    if (any_i8 ((VecI8) suspect)) {
+      value = mend_suspects (rows, x, suspect, least);
+      changed |= (value != centre) & ((VecI16){ EACH_LANE_16 (LANE_SAME) } < (int16_t) (width - x));
+    }
+    store_i16 (mended + x, value);
   }
+  return any_i8 ((VecI8) changed);
 }
 
 static void

@@ -13,8 +13,9 @@ typedef struct {
   void (*halve) (const int16_t *top, const int16_t *bottom, int count, int16_t *means);
 
   /* Copies the middle one of three extended rows, less its stuck pixels: those that lie at least
-   * `least_jump` beyond all their neighbours but one, and far beyond the spread of those. */
-  void (*mend) (const int16_t *const rows[3], int width, int16_t least_jump, int16_t *mended);
+   * `least_jump` beyond all their neighbours but one, and far beyond the spread of those.
+   * Returns whether there were any. */
+  bool (*mend) (const int16_t *const rows[3], int width, int16_t least_jump, int16_t *mended);
 
   /* `to` may be `from`. */
   void (*relight) (const int16_t *from, int width, Exposure exposure, int16_t *to);
