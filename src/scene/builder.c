@@ -163,7 +163,10 @@ rlx_scene_builder_advance (
   const float frames = rlx_temporal_filter_frames (builder->filter);
   const FrameStatistics *statistics;
   Prediction prediction;
-  FilterInput input = { .frame = frame, .carried_ages = &prediction.ages, .all_due = all_due };
+  FilterInput input = { .frame = frame,
+    .noise = rlx_noise_meter_map (builder->noise),
+    .carried_ages = &prediction.ages,
+    .all_due = all_due };
   Exposure window;
 
   scene->fresh = builder->is_empty || !settings->warm_start;
@@ -171,11 +174,12 @@ rlx_scene_builder_advance (
   window = read_frame (builder, image, settings);
   rlx_validity_follow (builder->validity, frame, scene);
   statistics = rlx_statistics_measure (builder->statistics, scene, frame);
-  prediction = rlx_motion_estimate (builder->motion, frame,
-      rlx_temporal_filter_ages (builder->filter), frames, &statistics->noise[0]);
+  prediction =
+      rlx_motion_estimate (builder->motion, frame, rlx_temporal_filter_ages (builder->filter),
+          frames, &statistics->noise[0], &input.noise->total);
   input.changes = scene->fresh ? NULL : measure_changes (builder, statistics, window, &prediction);
   scene->cut = input.changes && input.changes->is_cut;
-  input.noise = rlx_noise_meter_update (builder->noise, statistics,
+  rlx_noise_meter_update (builder->noise, statistics,
       input.changes && !scene->cut ? &input.changes->residual[0] : NULL, frames);
   input.repeats = statistics->repeats;
   rlx_temporal_filter_run (builder->filter, &input);

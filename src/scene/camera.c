@@ -61,8 +61,6 @@ collect_votes (const PicturePair *pair, Scale scale, const CameraMotion *camera,
   const Rect blocks = { 0, 0, divide_up (now->width, BLOCK_SIDE),
     divide_up (now->height, BLOCK_SIDE) };
   const bool all_vote = blocks.width * blocks.height <= MAX_VOTES;
-  /* What noise alone adds up to in a block's gradients. */
-  const float noise = BLOCK_SIDE * BLOCK_SIDE * pair->noise[scale];
 
   votes->count = 0;
   votes->n_asked = min_int (blocks.width * blocks.height, MAX_VOTES);
@@ -75,7 +73,9 @@ collect_votes (const PicturePair *pair, Scale scale, const CameraMotion *camera,
     const Match match = pair->kernels->match (
         &block, guesses, scale == SCALE_SIXTEENTH ? rlx_add_search_guesses (guesses, 2) : 2);
     const float structure = match.xx + match.yy;
-    const float weight = (structure - noise) / (structure * structure + 1);
+    /* Less what noise alone adds up to in its gradients. */
+    const float weight =
+        (structure - BLOCK_SIDE * BLOCK_SIDE * block.noise) / (structure * structure + 1);
 
     if (weight > 0 && match.is_alike && !comes_from_outside (&block, match.likeliest))
       votes->at[votes->count++] = (Vote){ x, y,

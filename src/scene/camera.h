@@ -9,9 +9,21 @@ typedef struct {
   const Scene *scene;
   const MotionKernels *kernels;
   const Pyramid *now, *before;
-  float noise[N_SCALES]; /* the variance of a difference between them */
+  /* The variance of a difference between them: where it is quiet, and on top of that anywhere. */
+  float noise[N_SCALES], least_noise;
+  const Plane *loudness; /* each tile's multiple of the noise, as Scene's sigma */
   float least_motion; /* in pixels; a block that is nearer to a guess than this has not left it */
 } PicturePair;
+
+static inline float
+pair_noise (const PicturePair *pair, Scale scale, int tile_x, int tile_y)
+{
+  const Plane *tiles = pair->loudness;
+  const float loudness =
+      (float) plane_row_clamped (tiles, tile_y)[min_int (tile_x, tiles->width - 1)] / SIGMA_ONE;
+
+  return pair->noise[scale] * loudness * loudness + pair->least_noise;
+}
 
 /* Block (column, row) of those that a scale is cut into. The last ones overlap the others, not
  * the padding, whose repeated noise would pass for structure. */
@@ -19,10 +31,13 @@ static inline Block
 pair_block (const PicturePair *pair, Scale scale, int column, int row)
 {
   const Plane *now = &pair->now->at[scale][0];
+  const int side = BLOCK_SIDE << scale;
 
   return (Block){ now, &pair->before->at[scale][0],
     clamp_int (column * BLOCK_SIDE, 0, max_int (now->width - BLOCK_SIDE, 0)),
-    clamp_int (row * BLOCK_SIDE, 0, max_int (now->height - BLOCK_SIDE, 0)), pair->noise[scale],
+    clamp_int (row * BLOCK_SIDE, 0, max_int (now->height - BLOCK_SIDE, 0)),
+    pair_noise (pair, scale, (column * side + side / 2) / TILE_WIDTH,
+        (row * side + side / 2) / TILE_HEIGHT),
     1 / (float) (1 << scale), pair->least_motion };
 }
 

@@ -15,6 +15,7 @@
 /* The allowance is this many times the median share, which covers a codec's long tail. It stops
  * short of the quarter that a sharp edge makes when it moves by a pixel. */
 #define ALLOWANCE_MEDIANS 6.0f
+#define LEAST_ALLOWANCE 0.08f /* for codecs that renew a few blocks at a time */
 #define MOST_ALLOWANCE 0.2f
 /* At a cut, the picture changes on average by this share of its contrast, beyond its noise. */
 #define CUT_CHANGE 0.4f
@@ -114,10 +115,10 @@ measure_allowance (const ChangeMeter *meter, const CellPair *cells)
     shares[n_structured] = (fabsf (difference) - cells->noise) / max_float (structure, least);
     n_structured += structure > least;
   }
-  return n_structured < LEAST_PROBES
-             ? 0
-             : clamp_float (ALLOWANCE_MEDIANS * rlx_quantile (shares, n_structured, 0.5f), 0,
-                   MOST_ALLOWANCE);
+  if (n_structured < LEAST_PROBES)
+    return LEAST_ALLOWANCE;
+  return clamp_float (ALLOWANCE_MEDIANS * rlx_quantile (shares, n_structured, 0.5f),
+      LEAST_ALLOWANCE, MOST_ALLOWANCE);
 }
 
 static void

@@ -62,6 +62,14 @@ misfit (const BlockPairs *blocks, Exposure exposure)
   return rlx_quantile (sizes, blocks->count, EXPLAINED_SHARE);
 }
 
+/* Halfway between a thing and its background is no fit to either, so noise must account for the
+ * greater part of what is left. */
+static bool
+explains (const CellPair *cells, float before, float after)
+{
+  return after < EXPLAINED_RATIO * before && after < EXPLAINED_RATIO / 2 * before + cells->noise;
+}
+
 /* The difference against the sum, as a plain regression would read noise as a loss of contrast.
  * Blocks that `last` misses by more than `scale` count for little, and a picture with no more
  * spread than `noise` is taken to change by gain alone. */
@@ -111,7 +119,7 @@ rlx_gain_of_frame (const CellPair *cells)
     exposure = refit (&blocks, exposure, 2 * max_float (left, least), cells->noise + least);
     left = misfit (&blocks, exposure);
   }
-  return left < EXPLAINED_RATIO * unexplained && fabsf (logf (exposure.gain)) < logf (MOST_GAIN)
+  return explains (cells, unexplained, left) && fabsf (logf (exposure.gain)) < logf (MOST_GAIN)
              ? exposure
              : SAME_EXPOSURE;
 }
@@ -167,7 +175,7 @@ explains_most (const CellPair *cells, const float *gains)
 
     blocks.before[i] = UNITS_BLACK + gain * (blocks.before[i] - UNITS_BLACK);
   }
-  return misfit (&blocks, SAME_EXPOSURE) < EXPLAINED_RATIO * unexplained;
+  return explains (cells, unexplained, misfit (&blocks, SAME_EXPOSURE));
 }
 
 bool

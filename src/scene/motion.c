@@ -81,8 +81,8 @@ whole_pixels (Offset offset)
 static uint32_t
 choose_subject_cells (const PicturePair *pair, int tile_x, int tile_y, const TileMotion *motion)
 {
-  const int margin =
-      (int) min_float (CLEAR_SIGMAS * sqrtf (pair->noise[SCALE_CELL]), UNITS_MAX / 4);
+  const int margin = (int) min_float (
+      CLEAR_SIGMAS * sqrtf (pair_noise (pair, SCALE_CELL, tile_x, tile_y)), UNITS_MAX / 4);
   const Preference cells =
       pair->kernels->prefer (&pair->now->at[SCALE_CELL][0], &pair->before->at[SCALE_CELL][0],
           tile_x * TILE_CELLS_X, tile_y * TILE_CELLS_Y, motion, (int16_t) margin);
@@ -163,12 +163,11 @@ rlx_motion_forget (MotionEstimator *estimator)
 static void
 set_noise (MotionEstimator *estimator, const Noise *noise, float frames)
 {
-  const float least = LEAST_DIFFERENCE * estimator->scene->levels.quantum;
-
+  estimator->pair.least_noise = powf (LEAST_DIFFERENCE * estimator->scene->levels.quantum, 2);
   for (Scale scale = SCALE_CELL; scale < N_SCALES; scale++) {
     const float sigma = rlx_noise_of_mean (noise, (float) (1 << scale));
 
-    estimator->pair.noise[scale] = sigma * sigma * (1 + 1 / frames) + least * least;
+    estimator->pair.noise[scale] = sigma * sigma * (1 + 1 / frames);
   }
 }
 
@@ -211,13 +210,14 @@ follow_camera (MotionEstimator *estimator)
 
 Prediction
 rlx_motion_estimate (MotionEstimator *estimator, const Pyramid *frame, const Plane *ages,
-    float frames, const Noise *noise)
+    float frames, const Noise *noise, const Plane *loudness)
 {
   Scene *scene = estimator->scene;
   const Plane *cells = &frame->at[SCALE_CELL][0];
   bool may_move = false;
 
   estimator->pair.now = frame;
+  estimator->pair.loudness = loudness;
   estimator->ages = ages;
   if (!scene->fresh) {
     set_noise (estimator, noise, frames);

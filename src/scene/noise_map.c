@@ -43,7 +43,7 @@ rlx_noise_meter_new (Arena *arena, const Compute *compute, const Scene *scene)
   if (!meter)
     return NULL;
   Plane *const planes[] = { &meter->fine, &meter->coarse, &meter->change, &meter->blurred,
-    &meter->map.fixed, &meter->map.fleeting, &meter->map.quietness };
+    &meter->map.fixed, &meter->map.fleeting, &meter->map.total, &meter->map.quietness };
 
   meter->scene = scene;
   meter->kernels = ISA_KERNELS (rlx_noise_kernels, compute->isa);
@@ -156,7 +156,9 @@ noise_allowed (const NoiseMeter *meter, float change)
 }
 
 /* Fine pattern passes for noise in the sample of patches. It is not noise if it has no diagonal
- * detail between cells, as stripes have none, or if it stays from frame to frame. */
+ * detail between cells, as stripes have none, or if it stays from frame to frame. The coarser
+ * scales get more room, so that ordinary texture does not read one way at rest and another in
+ * motion. */
 static void
 bound_noise (NoiseMeter *meter, const FrameStatistics *statistics)
 {
@@ -167,7 +169,8 @@ bound_noise (NoiseMeter *meter, const FrameStatistics *statistics)
   for (int plane = 0; plane < meter->scene->n_planes; plane++) {
     meter->map.noise[plane] = statistics->noise[plane];
     for (int scale = 0; scale < NOISE_SCALES && plane == 0; scale++)
-      meter->map.noise[0].white[scale] = min_float (statistics->noise[0].white[scale], most);
+      meter->map.noise[0].white[scale] =
+          min_float (statistics->noise[0].white[scale], most * (float) (1 << scale));
   }
 }
 
@@ -196,6 +199,14 @@ to_sigma_units (float multiple)
   return (int16_t) min_float (SIGMA_ONE * multiple, INT16_MAX);
 }
 
+/* Texture, unlike noise, grows with the scale. The coarse witness fades to nothing as it passes
+ * `growth` times the fine one. */
+static inline float
+noise_like (float fine, float coarse, float growth)
+{
+  return min_float (coarse, 2 * growth * fine - coarse);
+}
+
 /* All in multiples of the frame's noise at the scale of cells. */
 static void
 map_row (NoiseMeter *meter, int y)
@@ -210,16 +221,15 @@ map_row (NoiseMeter *meter, int y)
   const float *followed = meter->followed_change + y * meter->fine.width;
   int16_t *restrict fixed = plane_row (&map->fixed, y), *restrict fleeting =
                                                             plane_row (&map->fleeting, y);
+  int16_t *restrict totals = plane_row (&map->total, y);
   int16_t *restrict quietness = plane_row (&map->quietness, y);
 
   for (int x = 0, width = meter->fine.width; x < width; x++) {
     const float fine = unit / SMALLER_MEAN * (float) fine_row[x];
     const float coarse = unit * CELL_SIZE / SMALLER_MEAN * (float) coarse_row[x];
-    const float change = has_changed * min_float (unit * followed[x],
-                                           max_float (min_float (MOST_GRAIN * fine, coarse), 1));
-    /* Texture, unlike noise, grows with the scale: this fades to nothing as it does. */
-    const float white = min_float (
-        min_float (fine, coarse), (1 + CHANCE_RATIO) * CHANCE_RATIO * fine - CHANCE_RATIO * coarse);
+    const float grain = max_float (noise_like (fine, coarse, MOST_GRAIN), 1);
+    const float change = has_changed * min_float (unit * followed[x], grain);
+    const float white = min_float (fine, noise_like (fine, coarse, CHANCE_RATIO));
     const float witnessed =
         max_float (change, min_float (white, CHANCE_RATIO * change + most_fixed));
     /* It counts from CHANCE_RATIO on, without a jump. */
@@ -227,6 +237,7 @@ map_row (NoiseMeter *meter, int y)
     const float passing = min_float (change, total);
 
     fixed[x] = to_sigma_units (sqrtf (total * total - passing * passing));
+    totals[x] = to_sigma_units (total);
     fleeting[x] = to_sigma_units (passing);
     quietness[x] =
         (int16_t) (INT16_MAX * quiet_change / max_float (quiet_change, (total > 1) * passing));
@@ -234,6 +245,12 @@ map_row (NoiseMeter *meter, int y)
 }
 
 const NoiseMap *
+rlx_noise_meter_map (const NoiseMeter *meter)
+{
+  return &meter->map;
+}
+
+void
 rlx_noise_meter_update (
     NoiseMeter *meter, const FrameStatistics *statistics, const Plane *residual, float frames)
 {
@@ -265,5 +282,4 @@ rlx_noise_meter_update (
   pool (meter, &meter->coarse);
   for (int y = 0; y < meter->fine.height; y++)
     map_row (meter, y);
-  return &meter->map;
 }

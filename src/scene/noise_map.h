@@ -12,6 +12,7 @@ typedef struct {
   Noise noise[MAX_PLANES];
   /* The two parts of a tile's noise, as Scene's sigma: what stays, and what averages away. */
   Plane fixed, fleeting;
+  Plane total; /* of the two */
   /* The share of `noise` that this frame differs from the mean by where it is quiet, and that over
    * a tile's own, in 32768ths. */
   float changing_share;
@@ -20,10 +21,13 @@ typedef struct {
 
 NoiseMeter *rlx_noise_meter_new (Arena *arena, const Compute *compute, const Scene *scene);
 
+/* The same for the meter's whole life. */
+const NoiseMap *rlx_noise_meter_map (const NoiseMeter *meter);
+
 /* The first witness, for each row of tiles as it is read. */
 void rlx_noise_meter_look (NoiseMeter *meter, const Pyramid *frame, int tile_y, int worker);
 
 /* `residual` is how the frame's cells of intensity differ from a mean of up to `frames` frames. It
  * is NULL if there is none to compare with. */
-const NoiseMap *rlx_noise_meter_update (
+void rlx_noise_meter_update (
     NoiseMeter *meter, const FrameStatistics *statistics, const Plane *residual, float frames);

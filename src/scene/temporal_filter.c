@@ -327,7 +327,9 @@ set_limits (TemporalFilter *filter)
 {
   const NoiseMap *map = filter->input->noise;
 
-  filter->sample_limit = limit_for (filter, sample_test, rlx_noise_sigma (&map->noise[0]), 1);
+  filter->sample_limit = limit_for (filter, sample_test,
+      max_float (map->noise[0].white[0], map->changing_share * rlx_noise_sigma (&map->noise[0])),
+      1);
   for (int plane = 0; plane < filter->scene->n_planes; plane++) {
     const float side = (float) (CELL_SIZE >> finest_scale (plane));
     const float cell = map->changing_share * rlx_noise_of_mean (&map->noise[plane], side);

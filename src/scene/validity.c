@@ -6,10 +6,8 @@
 #define BLACK_TOLERANCE 6  /* quanta; covers a codec's noise */
 #define FRAMES_TO_DEEPEN 8 /* a passing shadow is not a bar */
 #define PROBES 16          /* each way, of what the black surrounds */
-/* Black frames a picture only if that is at least this much lit and varied, as footage is, fills at
- * least this much of the frame or, both ways, of what is left of its width or its height. */
-#define LEAST_SHARE 0.6f
-#define LEAST_SPAN 0.85f
+#define MOST 0.6f
+#define NEARLY_ALL 0.85f
 #define TELEMETRY_ROWS 2 /* of cells, at the top and at the bottom */
 
 /* The invalid cells at the two ends of a row. */
@@ -96,6 +94,30 @@ box_around (const Margins *margins, const Plane *cells)
   return end ? (Rect){ left, top, cells->width - left - right, end - top } : (Rect){ 0 };
 }
 
+/* Black rows cut the frame into runs. Beside one that holds nearly all, the rest are subtitles. */
+static void
+drop_subtitles (Margins *margins, const Plane *cells)
+{
+  Band largest = { 0 };
+  int most = 0, total = 0;
+
+  for (int y = 0, first = 0, area = 0; y < cells->height; y++) {
+    const int span = cells_between (margins[y], cells->width);
+
+    area = span > 0 ? area + span : 0;
+    first = span > 0 ? first : y + 1;
+    total += span;
+    if (area > most) {
+      most = area;
+      largest = (Band){ first, y + 1 };
+    }
+  }
+  for (int y = 0; (float) most >= NEARLY_ALL * (float) total && y < cells->height; y++) {
+    if (y < largest.first || y >= largest.end)
+      margins[y] = (Margins){ { cells->width, 0 } };
+  }
+}
+
 /* The black corners within the box are a surround's if they mirror each other, as a lens's or a
  * mask's do. Otherwise they are dark things in the scene. */
 static void
@@ -114,7 +136,7 @@ keep_only_regular_corners (Margins *margins, Rect box, int width)
     corners += box.width - cells_between (*row, width);
     mirrored += 2 * max_int (least, 0);
   }
-  for (int y = 0; (float) mirrored < LEAST_SHARE * (float) corners && y < box.height; y++)
+  for (int y = 0; (float) mirrored < MOST * (float) corners && y < box.height; y++)
     margins[box.y + y] = straight;
 }
 
@@ -143,7 +165,8 @@ probe_interior (const Plane *cells, const Margins *margins, Rect box, int black)
   return interior;
 }
 
-/* Otherwise the black is the background of an object, or a colour in a drawing. */
+/* A framed picture is mostly lit and varied, as footage is, and fills half the frame or nearly all
+ * of it one way. Otherwise the black is the background of an object, or a colour in a drawing. */
 static bool
 is_framed_picture (const Interior *interior, Rect box, const Plane *cells)
 {
@@ -151,9 +174,8 @@ is_framed_picture (const Interior *interior, Rect box, const Plane *cells)
   const float down = (float) box.height / (float) cells->height;
 
   return interior->count > 0 &&
-         (float) min_int (interior->lit, 2 * interior->varied) >=
-             LEAST_SHARE * (float) interior->count &&
-         (across * down >= LEAST_SHARE * LEAST_SPAN || max_float (across, down) >= LEAST_SPAN);
+         (float) min_int (interior->lit, 2 * interior->varied) >= MOST * (float) interior->count &&
+         (across * down >= 0.5f || max_float (across, down) >= NEARLY_ALL);
 }
 
 static void
@@ -209,6 +231,7 @@ rlx_validity_follow (ValidityFinder *finder, const Pyramid *frame, Scene *scene)
 
   for (int y = 0; y < cells->height; y++)
     finder->found[y] = find_margins (frame, y, black);
+  drop_subtitles (finder->found, cells);
   box = box_around (finder->found, cells);
   keep_only_regular_corners (finder->found, box, cells->width);
   interior = probe_interior (cells, finder->found, box, black);
