@@ -92,6 +92,16 @@ as_seen_now (const Relighting *light, int plane, int cell_y)
 }
 
 static float
+depth_of (const Relighting *light, float contrast)
+{
+  float bands = 0;
+
+  for (int y = 0; light->row_gains && y < light->n_rows; y++)
+    bands += fabsf (light->row_gains[y] - 1) / (float) light->n_rows;
+  return fabsf (light->chroma_gain - 1) * contrast + bands * (UNITS_NEUTRAL - UNITS_BLACK);
+}
+
+static float
 measure_allowance (const ChangeMeter *meter, const CellPair *cells)
 {
   const Rect all = { 0, 0, cells->now->width, cells->now->height };
@@ -181,6 +191,7 @@ rlx_change_measure (ChangeMeter *meter, const Pyramid *frame, const Prediction *
     .n_rows = cells.now->height,
     .band_share = 1 / (frames + 1),
   };
+  light->depth = depth_of (light, statistics->contrast[0]);
   allowance = measure_allowance (meter, &cells);
   for (int plane = 0; plane < frame->n_planes; plane++) {
     const float cell_noise =

@@ -14,6 +14,7 @@ typedef struct {
   const float *row_gains; /* of the frame, for each row of cells; NULL without bands */
   int n_rows;
   float band_share; /* of a row's gain, that the mean takes on: it tends to the bands' average */
+  float depth; /* in units: about the most that it changes one part of a block against another */
 } Relighting;
 
 typedef struct {

@@ -19,6 +19,8 @@ struct MotionEstimator {
   const Compute *compute;
   Scene *scene;
   TileMotion *tiles;
+  Offset *remainders; /* for each tile, what whole pixels have left over of a roll or a zoom */
+  Offset mean_remainder;
   bool *band_moves;
   SubjectFinder *subjects;
   Prediction prediction;
@@ -55,6 +57,7 @@ rlx_motion_estimator_new (Arena *arena, const Compute *compute, Scene *scene)
     .before = &scene->picture };
   scene->motion = estimator->tiles =
       rlx_arena_alloc (arena, count_tiles (scene), sizeof (TileMotion));
+  estimator->remainders = rlx_arena_alloc (arena, count_tiles (scene), sizeof (Offset));
   estimator->band_moves = rlx_arena_alloc (arena, (size_t) count_bands (scene), sizeof (bool));
   estimator->subjects = rlx_subject_finder_new (arena, &estimator->pair, &estimator->camera);
   estimator->prediction = rlx_prediction_new (arena, scene);
@@ -94,12 +97,57 @@ choose_subject_cells (const PicturePair *pair, int tile_x, int tile_y, const Til
   return (near | near << TILE_CELLS_X | near >> TILE_CELLS_X) & ~cells.for_camera;
 }
 
+static bool
+deforms (const CameraMotion *camera)
+{
+  return camera->roll != 0 || camera->zoom != 0;
+}
+
+/* A shift that is rounded away shows in the next match against the mean, and is made up then. A
+ * roll or a zoom leaves each tile a different remainder, so those are kept, for as long as the
+ * frames that they belong to are in the mean. */
+static Shift
+camera_shift (const MotionEstimator *estimator, int tile_x, int tile_y)
+{
+  const Scene *scene = estimator->scene;
+  const int x = tile_x * TILE_WIDTH + TILE_WIDTH / 2, y = tile_y * TILE_HEIGHT + TILE_HEIGHT / 2;
+  const CameraMotion since_last = { estimator->camera.x, estimator->camera.y, scene->camera.roll,
+    scene->camera.zoom };
+  Offset *remainder = &estimator->remainders[tile_y * scene->due.width + tile_x], offset;
+  float kept;
+  Shift shift;
+
+  if (!deforms (&scene->camera))
+    return whole_pixels (camera_offset (&estimator->camera, scene, x, y));
+  kept = 1 - 1 / (float) plane_row_clamped (estimator->ages, y / CELL_SIZE)[x / CELL_SIZE];
+  offset = camera_offset (&since_last, scene, x, y);
+  offset.x += kept * (remainder->x - estimator->mean_remainder.x);
+  offset.y += kept * (remainder->y - estimator->mean_remainder.y);
+  shift = whole_pixels (offset);
+  *remainder = (Offset){ clamp_float (offset.x - (float) shift.x, -1, 1),
+    clamp_float (offset.y - (float) shift.y, -1, 1) };
+  return shift;
+}
+
+/* `deformed` says whether the last frame left any. */
+static void
+gather_remainders (MotionEstimator *estimator, bool deformed)
+{
+  const size_t count = count_tiles (estimator->scene);
+  Offset sum = { 0 };
+
+  if (!deformed)
+    memset (estimator->remainders, 0, count * sizeof (Offset));
+  for (size_t i = 0; i < count; i++)
+    sum = (Offset){ sum.x + estimator->remainders[i].x, sum.y + estimator->remainders[i].y };
+  estimator->mean_remainder = (Offset){ sum.x / (float) count, sum.y / (float) count };
+}
+
 static TileMotion
 choose_motion (const MotionEstimator *estimator, int tile_x, int tile_y)
 {
   const BlockMotion *block = rlx_subjects_at (estimator->subjects, tile_x, tile_y);
-  const Shift camera = whole_pixels (camera_offset (&estimator->camera, estimator->scene,
-      tile_x * TILE_WIDTH + TILE_WIDTH / 2, tile_y * TILE_HEIGHT + TILE_HEIGHT / 2));
+  const Shift camera = camera_shift (estimator, tile_x, tile_y);
   TileMotion motion = { camera, block->is_own ? whole_pixels (block->offset) : camera, 0 };
 
   if (motion.subject.x != camera.x || motion.subject.y != camera.y)
@@ -161,13 +209,14 @@ rlx_motion_forget (MotionEstimator *estimator)
 }
 
 static void
-set_noise (MotionEstimator *estimator, const Noise *noise, float frames)
+set_noise (MotionEstimator *estimator, const MotionInput *input)
 {
-  estimator->pair.least_noise = powf (LEAST_DIFFERENCE * estimator->scene->levels.quantum, 2);
+  estimator->pair.least_noise =
+      powf (LEAST_DIFFERENCE * estimator->scene->levels.quantum + input->flicker, 2);
   for (Scale scale = SCALE_CELL; scale < N_SCALES; scale++) {
-    const float sigma = rlx_noise_of_mean (noise, (float) (1 << scale));
+    const float sigma = rlx_noise_of_mean (input->noise, (float) (1 << scale));
 
-    estimator->pair.noise[scale] = sigma * sigma * (1 + 1 / frames);
+    estimator->pair.noise[scale] = sigma * sigma * (1 + 1 / input->frames);
   }
 }
 
@@ -209,24 +258,26 @@ follow_camera (MotionEstimator *estimator)
 }
 
 Prediction
-rlx_motion_estimate (MotionEstimator *estimator, const Pyramid *frame, const Plane *ages,
-    float frames, const Noise *noise, const Plane *loudness)
+rlx_motion_estimate (MotionEstimator *estimator, const MotionInput *input)
 {
   Scene *scene = estimator->scene;
-  const Plane *cells = &frame->at[SCALE_CELL][0];
+  const Plane *cells = &input->frame->at[SCALE_CELL][0];
+  const bool deformed = deforms (&scene->camera);
   bool may_move = false;
 
-  estimator->pair.now = frame;
-  estimator->pair.loudness = loudness;
-  estimator->ages = ages;
+  estimator->pair.now = input->frame;
+  estimator->pair.loudness = input->loudness;
+  estimator->ages = input->ages;
   if (!scene->fresh) {
-    set_noise (estimator, noise, frames);
+    set_noise (estimator, input);
     may_move = follow_camera (estimator);
   }
   memcpy (estimator->last_frame.at[SCALE_CELL][0].data - ROW_ALIGN, cells->data - ROW_ALIGN,
       (size_t) (cells->height * cells->stride) * sizeof *cells->data);
   if (!may_move)
     return rlx_motion_forget (estimator);
+  if (deforms (&scene->camera))
+    gather_remainders (estimator, deformed);
   rlx_workers_run (&estimator->compute->workers, count_bands (scene), band_task, estimator);
   scene->moves = memchr (estimator->band_moves, true, (size_t) count_bands (scene)) != NULL;
   return estimator->prediction;

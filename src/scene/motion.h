@@ -10,11 +10,20 @@ typedef struct MotionEstimator MotionEstimator;
 
 MotionEstimator *rlx_motion_estimator_new (Arena *arena, const Compute *compute, Scene *scene);
 
-/* Sets the scene's motion; its picture is still the last frame's, with these `ages`, of at most
- * `frames`. `loudness` is each tile's multiple of the `noise`, as Scene's sigma. The prediction
- * lasts until either changes. A fresh scene has no motion and no prediction. */
-Prediction rlx_motion_estimate (MotionEstimator *estimator, const Pyramid *frame, const Plane *ages,
-    float frames, const Noise *noise, const Plane *loudness);
+/* What is known of the scene's picture, which is still the last frame's mean, and of the new frame.
+ */
+typedef struct {
+  const Pyramid *frame;
+  const Plane *ages; /* how many frames each cell of the mean holds */
+  float frames;      /* and the most that any does */
+  const Noise *noise;
+  const Plane *loudness; /* each tile's multiple of that, as Scene's sigma */
+  float flicker;         /* in units: how much the light has lately changed within a block */
+} MotionInput;
+
+/* Sets the scene's motion. The prediction lasts until the mean or its ages change. A fresh scene
+ * has no motion and no prediction. */
+Prediction rlx_motion_estimate (MotionEstimator *estimator, const MotionInput *input);
 
 /* Sets the scene's motion to none, and returns the prediction for that. */
 Prediction rlx_motion_forget (MotionEstimator *estimator);
