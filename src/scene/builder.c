@@ -8,6 +8,7 @@
 #include "scene/validity.h"
 
 #define TILE_ROWS_PER_TASK 4
+#define FLICKER_FRAMES 4
 /* Blocks that differ in contrast by more than this match falsely. */
 #define MOST_GAIN_IN_MOTION 0.2f
 
@@ -16,6 +17,7 @@ struct SceneBuilder {
   const Compute *compute;
   Pyramid frame; /* changes places with the scene's picture, once that has been blended into it */
   bool is_empty;
+  float flicker; /* the depth of the changes of light, over the last few frames */
 
   Source *source;
   Intake *intake;
@@ -55,8 +57,11 @@ rlx_scene_builder_new (Arena *arena, const Compute *compute, int width, int heig
   builder->validity = rlx_validity_finder_new (arena, &scene->validity);
   builder->statistics = rlx_statistics_meter_new (arena, compute->isa);
   builder->motion = rlx_motion_estimator_new (arena, compute, scene);
-  builder->change = rlx_change_meter_new (arena, compute->isa, scene);
   builder->noise = rlx_noise_meter_new (arena, compute, scene);
+  if (arena->failed)
+    return NULL;
+  builder->change = rlx_change_meter_new (
+      arena, compute->isa, scene, &rlx_noise_meter_map (builder->noise)->total);
   builder->filter = rlx_temporal_filter_new (arena, compute, scene);
   return builder;
 }
@@ -174,11 +179,15 @@ rlx_scene_builder_advance (
   window = read_frame (builder, image, settings);
   rlx_validity_follow (builder->validity, frame, scene);
   statistics = rlx_statistics_measure (builder->statistics, scene, frame);
-  prediction =
-      rlx_motion_estimate (builder->motion, frame, rlx_temporal_filter_ages (builder->filter),
-          frames, &statistics->noise[0], &input.noise->total);
+  prediction = rlx_motion_estimate (
+      builder->motion, &(MotionInput){ frame, rlx_temporal_filter_ages (builder->filter), frames,
+                           &statistics->noise[0], &input.noise->total, builder->flicker });
   input.changes = scene->fresh ? NULL : measure_changes (builder, statistics, window, &prediction);
   scene->cut = input.changes && input.changes->is_cut;
+  builder->flicker =
+      input.changes && !scene->cut
+          ? builder->flicker + (input.changes->light.depth - builder->flicker) / FLICKER_FRAMES
+          : 0;
   rlx_noise_meter_update (builder->noise, statistics,
       input.changes && !scene->cut ? &input.changes->residual[0] : NULL, frames);
   input.repeats = statistics->repeats;

@@ -25,12 +25,14 @@ struct ChangeMeter {
   const FilterKernels *kernels;
   const PictureKernels *picture_kernels;
   Plane relit; /* a row of the mean */
+  const Plane *loudness;
+  Plane least_structure; /* for a row of tiles */
   float *row_gains;
   CellChanges changes;
 };
 
 ChangeMeter *
-rlx_change_meter_new (Arena *arena, Isa isa, const Scene *scene)
+rlx_change_meter_new (Arena *arena, Isa isa, const Scene *scene, const Plane *loudness)
 {
   ChangeMeter *meter = rlx_arena_alloc (arena, 1, sizeof *meter);
   const Plane *cells = &scene->sigma;
@@ -38,6 +40,8 @@ rlx_change_meter_new (Arena *arena, Isa isa, const Scene *scene)
   if (!meter)
     return NULL;
   meter->scene = scene;
+  meter->loudness = loudness;
+  meter->least_structure = rlx_plane_new (arena, loudness->width, 1);
   meter->kernels = ISA_KERNELS (rlx_filter_kernels, isa);
   meter->picture_kernels = ISA_KERNELS (rlx_picture_kernels, isa);
   meter->relit = rlx_plane_new (arena, cells->width, 1);
@@ -106,8 +110,7 @@ measure_allowance (const ChangeMeter *meter, const CellPair *cells)
 {
   const Rect all = { 0, 0, cells->now->width, cells->now->height };
   const int count = min_int (all.width * all.height, PROBES);
-  const float noise = STRUCTURE_SIGMAS * cells->noise;
-  const float least = max_float (LEAST_STRUCTURE * meter->scene->levels.quantum, noise);
+  const float least = LEAST_STRUCTURE * meter->scene->levels.quantum;
   float shares[PROBES];
   int n_structured = 0;
 
@@ -117,13 +120,16 @@ measure_allowance (const ChangeMeter *meter, const CellPair *cells)
     const int across = max_int (abs (now[-1] - *now), abs (now[1] - *now));
     const int down = max_int (abs (plane_row_clamped (cells->now, at.y - 1)[at.x] - *now),
         abs (plane_row_clamped (cells->now, at.y + 1)[at.x] - *now));
-    const float structure = (float) max_int (across, down) - noise;
+    const float noise =
+        cells->noise / SIGMA_ONE *
+        (float) plane_row (meter->loudness, at.y / TILE_CELLS_Y)[at.x / TILE_CELLS_X];
+    const float structure = (float) max_int (across, down) - STRUCTURE_SIGMAS * noise;
     const float difference =
         (float) *now - exposure_apply (as_seen_now (&meter->changes.light, 0, at.y),
                            plane_row (cells->before, at.y)[at.x]);
 
-    shares[n_structured] = (fabsf (difference) - cells->noise) / max_float (structure, least);
-    n_structured += structure > least;
+    shares[n_structured] = (fabsf (difference) - noise) / max_float (structure, least);
+    n_structured += structure > max_float (least, STRUCTURE_SIGMAS * noise);
   }
   if (n_structured < LEAST_PROBES)
     return LEAST_ALLOWANCE;
@@ -133,11 +139,19 @@ measure_allowance (const ChangeMeter *meter, const CellPair *cells)
 
 static void
 compare_plane (const ChangeMeter *meter, int plane, const Plane *now, const Plane *predicted,
-    CellComparison row)
+    float noise, float allowance)
 {
+  CellComparison row = { .least_structure = meter->least_structure.data,
+    .allowance = (int16_t) (32768 * allowance),
+    .is_first_plane = plane == 0 };
+
   for (int y = 0; y < now->height; y++) {
+    const int16_t *loudness = plane_row (meter->loudness, y / TILE_CELLS_Y);
     const Exposure exposure = as_seen_now (&meter->changes.light, plane, y);
 
+    for (int tile = 0, count = y % TILE_CELLS_Y ? 0 : meter->loudness->width; tile < count; tile++)
+      meter->least_structure.data[tile] = (int16_t) min_float (
+          STRUCTURE_SIGMAS / SIGMA_ONE * noise * (float) loudness[tile], UNITS_MAX);
     for (int near = 0; near < 3; near++)
       row.now[near] = plane_row_clamped (now, y + near - 1);
     row.predicted = plane_row (predicted, y);
@@ -198,10 +212,7 @@ rlx_change_measure (ChangeMeter *meter, const Pyramid *frame, const Prediction *
         rlx_noise_of_mean (&noise[plane], (float) (CELL_SIZE >> finest_scale (plane)));
 
     compare_plane (meter, plane, &frame->at[SCALE_CELL][plane], &prediction->cells[plane],
-        (CellComparison){
-            .least_structure = (int16_t) min_float (STRUCTURE_SIGMAS * cell_noise, UNITS_MAX),
-            .allowance = (int16_t) (32768 * allowance),
-            .is_first_plane = plane == 0 });
+        cell_noise, allowance);
   }
   meter->changes.is_cut = is_cut (meter, statistics);
   return &meter->changes;

@@ -26,7 +26,9 @@ typedef struct {
   bool is_cut;
 } CellChanges;
 
-ChangeMeter *rlx_change_meter_new (Arena *arena, Isa isa, const Scene *scene);
+/* `loudness` is each tile's multiple of the frame's noise, as Scene's sigma. */
+ChangeMeter *rlx_change_meter_new (
+    Arena *arena, Isa isa, const Scene *scene, const Plane *loudness);
 
 /* `window` is the change in the units themselves, and `frames` the most that the mean holds. */
 const CellChanges *rlx_change_measure (ChangeMeter *meter, const Pyramid *frame,

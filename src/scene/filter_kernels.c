@@ -31,7 +31,8 @@ compare (const CellComparison *shared, int n_cells)
         abs_i16 (load_i16 (row.now[1] + i + 1) - now));
     const VecI16 down = max_i16 (
         abs_i16 (load_i16 (row.now[0] + i) - now), abs_i16 (load_i16 (row.now[2] + i) - now));
-    const VecI16 structure = excess_over (max_i16 (across, down), splat_i16 (row.least_structure));
+    const VecI16 structure =
+        excess_over (max_i16 (across, down), load_tiles (row.least_structure, i));
     const VecI16 allowed = scale_i16 (structure, splat_i16 (row.allowance));
     const VecI16 mismatch = excess_over (abs_i16 (difference), structure >> 1);
 

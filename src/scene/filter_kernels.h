@@ -8,11 +8,11 @@
 typedef struct {
   const int16_t *now[3]; /* the rows above, on and below */
   const int16_t *predicted;
-  int16_t least_structure; /* a difference between neighbours that noise could make */
-  int16_t allowance;       /* the share of the structure that is forgiven, in 32768ths */
-  int16_t *residual;       /* signed, less that share */
-  int16_t *mismatch;       /* raised to the residual's size less half the structure */
-  bool is_first_plane;     /* which sets `mismatch` instead */
+  const int16_t *least_structure; /* for each tile: what noise alone makes of it */
+  int16_t allowance;              /* the share of the structure that is forgiven, in 32768ths */
+  int16_t *residual;              /* signed, less that share */
+  int16_t *mismatch;              /* raised to the residual's size less half the structure */
+  bool is_first_plane;            /* which sets `mismatch` instead */
 } CellComparison;
 
 /* A difference counts if it passes `noise`, once multiplied by its tile's strictness, and passes

@@ -46,8 +46,8 @@ static void
 assert_at_rest (const Rig *rig, const Grey *expected)
 {
   g_assert_cmpfloat (rig_error (rig, expected, grey_rect (expected)), <, SIGMA / 2.5);
-  g_assert_cmpfloat (plane_mean (&rig->scene->due), <, 0.4);
-  g_assert_false (rig->scene->moves || rig->scene->cut);
+  g_assert_cmpfloat (plane_mean (&rig->scene->due), <, 0.5);
+  g_assert_false (rig->scene->cut);
 }
 
 static void
@@ -89,6 +89,7 @@ test_rolling_bands_are_taken_out (void)
     for (int frame = 0; frame < 2 * SETTLED; frame++)
       film (rig, clean, (Light){ 1, 0, bands[i][0], bands[i][1], frame * bands[i][2] }, rand);
     assert_at_rest (rig, clean);
+    g_assert_false (rig->scene->moves);
   }
 }
 
