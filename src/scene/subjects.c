@@ -135,7 +135,8 @@ search_block (const SubjectFinder *finder, Scale scale, int column, int row)
       return *look_at (finder, column, row);
     is_wanted = true;
   } else {
-    is_wanted = last->is_own || coarser->is_own || coarser->is_poor;
+    is_wanted =
+        block_at (finder, scale, column, row)->is_own || coarser->is_own || coarser->is_poor;
   }
   return is_wanted ? match_block (finder, scale, column, row, last, coarser) : (BlockMotion){ 0 };
 }
