@@ -1,9 +1,18 @@
 /* SPDX-License-Identifier: MIT */
+/* An element's meta is tagged only as video, so that every filter passes it on. GStreamer tells
+ * only metas that are tagged with size and orientation of a change in them, and filters that cannot
+ * tell drop those. So an empty follower with such tags goes with it, and brings it up to date. */
 #include "gstrelaxmeta.h"
 
-#ifdef HAVE_ANALYTICS
-#include <gst/analytics/analytics.h>
-#endif
+#include <string.h>
+
+#include "gstrelaxanalytics.h"
+#include "gstrelaxwarp.h"
+
+#define N_KINDS (RELAX_KIND_SEGMENTS + 1)
+
+/* Those whose class has been set up. */
+static const GstRelaxElementInfo *elements[N_KINDS];
 
 static void
 describe (const GstRelaxElementInfo *element, const RelaxStats *stats, GstStructure *structure)
@@ -22,59 +31,246 @@ gst_relax_stats_to_structure (const GstRelaxElementInfo *element, const RelaxSta
   return structure;
 }
 
+/* NULL if the buffer has no such meta. */
+static GstStructure *
+get_fields (GstBuffer *buffer, const GstRelaxElementInfo *element)
+{
+  GstCustomMeta *meta = element ? gst_buffer_get_custom_meta (buffer, element->meta_name) : NULL;
+
+  return meta ? gst_custom_meta_get_structure (meta) : NULL;
+}
+
+/* Readers look a meta up by name, so a second one overwrites the first. */
+static GstStructure *
+ensure_fields (GstBuffer *buffer, const GstRelaxElementInfo *element)
+{
+  GstStructure *fields = get_fields (buffer, element);
+
+  return fields ? fields
+                : gst_custom_meta_get_structure (
+                      gst_buffer_add_custom_meta (buffer, element->meta_name));
+}
+
+/* NULL if an application has taken it out, or put in something else. */
+static GstBuffer *
+peek_labels (const GstStructure *fields)
+{
+  const GValue *value = fields ? gst_structure_get_value (fields, "labels") : NULL;
+  GstBuffer *labels = value && GST_VALUE_HOLDS_BUFFER (value) ? gst_value_get_buffer (value) : NULL;
+  const GstVideoMeta *size = labels ? gst_buffer_get_video_meta (labels) : NULL;
+
+  return size && gst_buffer_get_size (labels) == (gsize) size->width * size->height ? labels : NULL;
+}
+
+static void
+set_labels (GstStructure *fields, GstBuffer *labels)
+{
+  const GstVideoMeta *size = gst_buffer_get_video_meta (labels);
+
+  gst_structure_set (fields, "labels", GST_TYPE_BUFFER, labels, "width", G_TYPE_INT, size->width,
+      "height", G_TYPE_INT, size->height, NULL);
+}
+
+static GstStructure *
+copy_fields (GstStructure *fields, const GstStructure *from)
+{
+  for (gint i = 0; i < gst_structure_n_fields (from); i++) {
+    const gchar *name = gst_structure_nth_field_name (from, i);
+
+    gst_structure_set_value (fields, name, gst_structure_get_value (from, name));
+  }
+  return fields;
+}
+
+/* Encoders and payloaders copy metas onto their packets, where a map would outweigh the video. No
+ * frame has less than a byte for each pixel, unless it has been shrunk. */
+static gboolean
+is_packet (GstBuffer *dest, const GstStructure *fields)
+{
+  GstBuffer *labels = peek_labels (fields);
+  const gsize size = gst_buffer_get_size (dest);
+
+  return labels && size > 0 && size < gst_buffer_get_size (labels) &&
+         !gst_buffer_get_video_meta (dest);
+}
+
+static gboolean
+transform_fields (GstBuffer *dest, GstCustomMeta *meta, GstBuffer *source, GQuark type,
+    gpointer data, gpointer element)
+{
+  const GstStructure *fields = gst_custom_meta_get_structure (meta);
+
+  if (!GST_META_TRANSFORM_IS_COPY (type))
+    return FALSE;
+  if (!is_packet (dest, fields) && !get_fields (dest, element))
+    copy_fields (ensure_fields (dest, element), fields);
+  return TRUE;
+}
+
+static void
+attach_mask (GstBuffer *buffer, const GstRelaxElementInfo *element, const GstVideoInfo *video)
+{
+  const GstStructure *fields = get_fields (buffer, element);
+  const GValue *means = gst_structure_get_value (fields, "means");
+  const guint n_classes =
+      means && GST_VALUE_HOLDS_ARRAY (means) ? gst_value_array_get_size (means) : 1;
+
+  gst_relax_analytics_attach (buffer, element->kind, peek_labels (fields),
+      element->kind == RELAX_KIND_EDGES ? RELAX_EDGE_LABELS
+                                        : CLAMP (n_classes, 1, RELAX_MAX_CLASSES),
+      video);
+}
+
+static void
+follow_warp (GstBuffer *dest, GstBuffer *source, const GstRelaxElementInfo *element,
+    const GstRelaxWarp *warp)
+{
+  const GstStructure *fields = get_fields (source, element);
+  g_autoptr (GstBuffer) labels =
+      peek_labels (fields) ? gst_relax_warp_labels (warp, element->kind, peek_labels (fields))
+                           : NULL;
+
+  if (!labels)
+    return;
+  set_labels (copy_fields (ensure_fields (dest, element), fields), labels);
+  /* The analytics meta can move and stretch a mask, but drops one that is flipped. */
+  if (gst_relax_analytics_has_mask (source, element->kind) &&
+      !gst_relax_analytics_has_mask (dest, element->kind))
+    attach_mask (dest, element, warp->out_info);
+}
+
+static void ensure_follower (GstBuffer *buffer);
+
+/* It was added after the analytics meta, so this runs after that meta's own transform. */
+static gboolean
+transform_follower (GstBuffer *dest, GstMeta *meta, GstBuffer *source, GQuark type, gpointer data)
+{
+  GstRelaxWarp warp;
+
+  if (GST_META_TRANSFORM_IS_COPY (type)) {
+    for (RelaxKind kind = 0; kind < N_KINDS; kind++) {
+      if (is_packet (dest, get_fields (source, g_atomic_pointer_get (&elements[kind])))) {
+        gst_relax_analytics_remove (dest);
+        return TRUE;
+      }
+    }
+  } else {
+    gst_relax_analytics_release_dropped (dest, source, type, data);
+    if (!gst_relax_warp_init (&warp, type, data))
+      return FALSE;
+    for (RelaxKind kind = 0; kind < N_KINDS; kind++)
+      follow_warp (dest, source, g_atomic_pointer_get (&elements[kind]), &warp);
+  }
+  ensure_follower (dest);
+  return TRUE;
+}
+
+static gboolean
+init_follower (GstMeta *meta, gpointer params, GstBuffer *buffer)
+{
+  return TRUE;
+}
+
+static gpointer
+register_follower (gpointer unused)
+{
+  static const gchar *tags[] = { GST_META_TAG_VIDEO_STR, GST_META_TAG_VIDEO_SIZE_STR,
+    GST_META_TAG_VIDEO_ORIENTATION_STR, NULL };
+
+  return (gpointer) gst_meta_register (gst_meta_api_type_register ("GstRelaxFollowerMetaAPI", tags),
+      "GstRelaxFollowerMeta", sizeof (GstMeta), init_follower, NULL, transform_follower);
+}
+
+/* Leaves the buffer with one, after all of its other metas. */
+static void
+ensure_follower (GstBuffer *buffer)
+{
+  static GOnce once = G_ONCE_INIT;
+  const GstMetaInfo *info = g_once (&once, register_follower, NULL);
+  GstMeta *earlier = gst_buffer_get_meta (buffer, info->api);
+
+  if (earlier)
+    gst_buffer_remove_meta (buffer, earlier);
+  gst_buffer_add_meta (buffer, info, NULL);
+}
+
+#if GST_CHECK_VERSION(1, 24, 0)
+/* The other fields as text, a zero, and the labels as they are. A custom meta's own way, which is
+ * version 0, prints each label on its own. */
+#define WIRE_VERSION 1
+
+static gboolean
+serialize (const GstMeta *meta, GstByteArrayInterface *data, guint8 *version)
+{
+  const GstStructure *fields = gst_custom_meta_get_structure ((GstCustomMeta *) meta);
+  GstBuffer *labels = peek_labels (fields);
+  g_autoptr (GstStructure) others = gst_structure_copy (fields);
+
+  gst_structure_remove_field (others, "labels");
+  g_autofree gchar *text = gst_structure_serialize_full (others, GST_SERIALIZE_FLAG_STRICT);
+  if (!labels || !text)
+    return FALSE;
+
+  const gsize text_size = strlen (text) + 1, size = gst_buffer_get_size (labels);
+  guint8 *bytes = gst_byte_array_interface_append (data, text_size + size);
+  if (!bytes)
+    return FALSE;
+  memcpy (bytes, text, text_size);
+  *version = WIRE_VERSION;
+  return gst_buffer_extract (labels, 0, bytes + text_size, size) == size;
+}
+
+static GstMeta *
+deserialize (
+    const GstMetaInfo *info, GstBuffer *buffer, const guint8 *data, gsize size, guint8 version)
+{
+  const guint8 *end = version == WIRE_VERSION ? memchr (data, 0, size) : NULL;
+  g_autoptr (GstStructure) others =
+      end ? gst_structure_new_from_string ((const gchar *) data) : NULL;
+  gint width = 0, height = 0;
+
+  if (!others ||
+      !gst_structure_get (
+          others, "width", G_TYPE_INT, &width, "height", G_TYPE_INT, &height, NULL) ||
+      MIN (width, height) < 1 || MAX (width, height) > RELAX_MAX_SIZE ||
+      data + size - (end + 1) != (gssize) width * height)
+    return NULL;
+
+  g_autoptr (GstBuffer) labels = gst_buffer_new_memdup (end + 1, (gsize) width * height);
+  GstCustomMeta *meta = (GstCustomMeta *) gst_buffer_add_meta (buffer, info, NULL);
+
+  gst_relax_labels_set_size (labels, width, height);
+  set_labels (copy_fields (gst_custom_meta_get_structure (meta), others), labels);
+  ensure_follower (buffer);
+  return &meta->meta;
+}
+#endif
+
 void
 gst_relax_meta_register (const GstRelaxElementInfo *element)
 {
-  /* With a size tag even videoconvert would drop it, so it states its own size instead. */
   static const gchar *tags[] = { GST_META_TAG_VIDEO_STR, NULL };
+  G_GNUC_UNUSED GstMetaInfo *info = (GstMetaInfo *) gst_meta_register_custom (
+      element->meta_name, tags, transform_fields, (gpointer) element, NULL);
 
-  gst_meta_register_custom (element->meta_name, tags, NULL, NULL, NULL);
-}
-
-#ifdef HAVE_ANALYTICS
-static void
-attach_segmentation (GstBuffer *buffer, GstBuffer *labels, int n_labels, const GstVideoInfo *video)
-{
-  GstAnalyticsRelationMeta *relations = gst_buffer_get_analytics_relation_meta (buffer);
-  GstAnalyticsSegmentationMtd segmentation;
-  guint ids[RELAX_MAX_CLASSES];
-
-  if (!relations)
-    relations = gst_buffer_add_analytics_relation_meta (buffer);
-  for (int label = 0; label < n_labels; label++)
-    ids[label] = label;
-
-  if (!gst_analytics_relation_meta_add_segmentation_mtd (relations, gst_buffer_ref (labels),
-          GST_SEGMENTATION_TYPE_SEMANTIC, n_labels, ids, 0, 0, video->width, video->height,
-          &segmentation))
-    gst_buffer_unref (labels);
-}
+#if GST_CHECK_VERSION(1, 24, 0)
+  info->serialize_func = serialize;
+  info->deserialize_func = deserialize;
 #endif
+  g_atomic_pointer_set (&elements[element->kind], element);
+}
 
 void
 gst_relax_meta_attach (GstBuffer *buffer, const GstRelaxElementInfo *element,
     const RelaxStats *stats, GstBuffer *labels, const GstVideoInfo *video)
 {
-  gsize offset[GST_VIDEO_MAX_PLANES] = { 0 };
-  gint stride[GST_VIDEO_MAX_PLANES] = { video->width };
+  GstStructure *fields = ensure_fields (buffer, element);
 
-  gst_buffer_add_video_meta_full (labels, GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_FORMAT_GRAY8,
-      video->width, GST_VIDEO_INFO_FIELD_HEIGHT (video), 1, offset, stride);
-
-  /* Readers look a meta up by name, so the last element of a kind overwrites an earlier one's. */
-  GstCustomMeta *meta = gst_buffer_get_custom_meta (buffer, element->meta_name);
-  if (!meta)
-    meta = gst_buffer_add_custom_meta (buffer, element->meta_name);
-
-  GstStructure *structure = gst_custom_meta_get_structure (meta);
-  gst_structure_set (structure, "labels", GST_TYPE_BUFFER, labels, "width", G_TYPE_INT,
-      video->width, "height", G_TYPE_INT, GST_VIDEO_INFO_FIELD_HEIGHT (video), NULL);
-  describe (element, stats, structure);
-
-#ifdef HAVE_ANALYTICS
-  attach_segmentation (buffer, labels,
-      element->kind == RELAX_KIND_EDGES ? RELAX_EDGE_LABELS : stats->n_classes, video);
-#endif
+  gst_relax_labels_set_size (labels, video->width, GST_VIDEO_INFO_FIELD_HEIGHT (video));
+  set_labels (fields, labels);
+  describe (element, stats, fields);
+  attach_mask (buffer, element, video);
+  ensure_follower (buffer);
 }
 
 gboolean

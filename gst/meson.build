@@ -11,6 +11,7 @@ plugin_dir = get_option('prefix') / plugin_dir
 
 plugin = library('gstrelax',
   'gstlbpsegment.c',
+  'gstrelaxanalytics.c',
   'gstrelaxcaps.c',
   'gstrelaxedge.c',
   'gstrelaxfilter.c',
@@ -24,6 +25,7 @@ plugin = library('gstrelax',
   'gstrelaxprocess.c',
   'gstrelaxproperties.c',
   'gstrelaxunpacker.c',
+  'gstrelaxwarp.c',
   'plugin.c',
   c_args: gobject_args + analytics_args + [
     '-DPACKAGE="@0@"'.format(meson.project_name()),

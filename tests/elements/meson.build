@@ -20,7 +20,7 @@ rig_lib = static_library('rig', 'rig.c', 'scene.c',
 
 names = [
   'buffers', 'fields', 'formats', 'live', 'means', 'meta', 'negotiation', 'presets', 'properties',
-  'streams', 'unpacking',
+  'streams', 'travel', 'unpacking',
 ]
 foreach name : names
   test(name,

@@ -11,27 +11,6 @@
 /* Not a multiple of four, so that tight rows differ from GRAY8's usual ones. */
 #define ODD_WIDTH 67
 
-static const GstStructure *
-get_meta (GstBuffer *buffer, const gchar *name)
-{
-  GstCustomMeta *meta = gst_buffer_get_custom_meta (buffer, name);
-
-  fail_unless (meta, "no %s", name);
-  return gst_custom_meta_get_structure (meta);
-}
-
-static GstBuffer *
-get_labels (const GstStructure *meta)
-{
-  return gst_value_get_buffer (gst_structure_get_value (meta, "labels"));
-}
-
-static void
-assert_holds (GstBuffer *buffer, GBytes *pixels)
-{
-  gst_check_buffer_data (buffer, g_bytes_get_data (pixels, NULL), g_bytes_get_size (pixels));
-}
-
 static GBytes *
 expected_labels (int element, const GstVideoInfo *info)
 {
@@ -99,24 +78,6 @@ GST_START_TEST (label_buffers_are_recycled_but_not_while_in_use)
   }
   rig_free (rig);
   assert_holds (get_labels (get_meta (kept, meta_names[1])), expected);
-}
-GST_END_TEST
-
-GST_START_TEST (both_metas_survive_conversion_and_scaling)
-{
-  GstVideoInfo info = video_info (GST_VIDEO_FORMAT_I420, SCENE_WIDTH, SCENE_HEIGHT);
-  GstHarness *harness = gst_harness_new_parse (
-      "lbpsegment output=passthrough classes=2 ! lbpsegment output=passthrough ! "
-      "relaxedge attach-meta=true ! videoconvert ! videoscale");
-
-  gst_harness_set_sink_caps_str (harness, "video/x-raw,format=RGB,width=32,height=24");
-  gst_harness_set_src_caps (harness, gst_video_info_to_caps (&info));
-  g_autoptr (GstBuffer) output = gst_harness_push_and_pull (harness, noisy_frame (&info, 0));
-  for (int element = 0; element < N_ELEMENTS; element++) {
-    g_autoptr (GBytes) expected = expected_labels (element, &info);
-    assert_holds (get_labels (get_meta (output, meta_names[element])), expected);
-  }
-  gst_harness_teardown (harness);
 }
 GST_END_TEST
 
@@ -254,7 +215,7 @@ GST_START_TEST (the_segmentation_meta_joins_upstreams_analytics)
       g_quark_from_static_string ("face"), 1, 2, 30, 40, 1, &found);
   g_autoptr (GstBuffer) output = rig_push (rig, input);
   GstAnalyticsRelationMeta *relations = gst_buffer_get_analytics_relation_meta (output);
-  fail_unless_equals_int (gst_analytics_relation_get_length (relations), 2);
+  fail_unless_equals_int (gst_analytics_relation_get_length (relations), 3);
   fail_unless (gst_analytics_relation_meta_iterate (
       relations, &position, gst_analytics_segmentation_mtd_get_mtd_type (), &found));
 
@@ -265,6 +226,14 @@ GST_START_TEST (the_segmentation_meta_joins_upstreams_analytics)
   fail_unless (width == ODD_WIDTH && height == SCENE_HEIGHT);
   fail_unless_equals_int (gst_analytics_segmentation_mtd_get_region_count (&found), __i__ ? 4 : 5);
   assert_holds (mask, expected);
+
+  /* As segmentationoverlay looks for them. */
+  GstAnalyticsMtd names;
+  fail_unless (gst_analytics_relation_meta_get_direct_related (relations, found.id,
+      GST_ANALYTICS_REL_TYPE_N_TO_N, gst_analytics_cls_mtd_get_mtd_type (), NULL, &names));
+  fail_unless_equals_int (gst_analytics_cls_mtd_get_length (&names), __i__ ? 4 : 5);
+  fail_unless_equals_string (g_quark_to_string (gst_analytics_cls_mtd_get_quark (&names, 2)),
+      __i__ ? "class-2" : "edge-up");
 }
 GST_END_TEST
 #endif
@@ -275,7 +244,6 @@ add_tests (TCase *tests)
   tcase_add_loop_test (tests, the_meta_has_the_labels_and_statistics_in_every_mode, 0, N_MODES);
   tcase_add_loop_test (tests, only_passthrough_attaches_the_meta_unasked, 0, N_MODES);
   tcase_add_test (tests, label_buffers_are_recycled_but_not_while_in_use);
-  tcase_add_test (tests, both_metas_survive_conversion_and_scaling);
   tcase_add_loop_test (tests, upstream_meta_survives, 0, N_MODES);
   tcase_add_loop_test (tests, a_crop_survives_unless_it_reaches_beyond_the_caps, 0, N_MODES);
   tcase_add_loop_test (tests, a_message_has_each_frames_statistics_and_times, 0, N_ELEMENTS);

@@ -169,6 +169,27 @@ get_double (const GstStructure *structure, const gchar *field)
   return value;
 }
 
+const GstStructure *
+get_meta (GstBuffer *buffer, const gchar *name)
+{
+  GstCustomMeta *meta = gst_buffer_get_custom_meta (buffer, name);
+
+  fail_unless (meta, "no %s", name);
+  return gst_custom_meta_get_structure (meta);
+}
+
+GstBuffer *
+get_labels (const GstStructure *meta)
+{
+  return gst_value_get_buffer (gst_structure_get_value (meta, "labels"));
+}
+
+void
+assert_holds (GstBuffer *buffer, GBytes *pixels)
+{
+  gst_check_buffer_data (buffer, g_bytes_get_data (pixels, NULL), g_bytes_get_size (pixels));
+}
+
 const GstVideoFormat *
 input_formats (void)
 {

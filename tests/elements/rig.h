@@ -77,6 +77,12 @@ GstStructure *rig_stats (Rig *rig);
 
 double get_double (const GstStructure *structure, const gchar *field);
 
+/* The fields of a custom meta, which the buffer must have. */
+const GstStructure *get_meta (GstBuffer *buffer, const gchar *name);
+GstBuffer *get_labels (const GstStructure *meta);
+
+void assert_holds (GstBuffer *buffer, GBytes *pixels);
+
 /* The formats in the sink pad template, then GST_VIDEO_FORMAT_UNKNOWN. */
 const GstVideoFormat *input_formats (void);
 
