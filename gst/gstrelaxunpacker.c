@@ -37,13 +37,18 @@ image_row (const RelaxImage *image, int y)
   return (guint8 *) image->data[0] + y * image->stride[0];
 }
 
-/* GStreamer's rows of these can be too short for the last pixel or two of an awkward width. */
+/* The width to give to GstVideo's functions. */
 static int
 stored_width (const GstRelaxFrame *frame)
 {
   const gint stride =
       GST_VIDEO_FRAME_PLANE_STRIDE (&frame->video, GST_VIDEO_INFO_N_PLANES (frame->info) - 1);
 
+  /* The functions for MediaTek's tiles, which are 16 wide, leave out one that is partly used. */
+  if (GST_VIDEO_FORMAT_INFO_HAS_SUBTILES (frame->info->finfo))
+    return GST_ROUND_UP_16 (frame->image.width);
+
+  /* GStreamer's rows of these can be too short for the last pixels of an awkward width. */
   switch (GST_VIDEO_INFO_FORMAT (frame->info)) {
     case GST_VIDEO_FORMAT_UYVP:
       return MIN (frame->image.width, ABS (stride) / 5 * 2);

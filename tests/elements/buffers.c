@@ -64,12 +64,25 @@ lay_out (GstBuffer *plain, const GstVideoInfo *info, const Layout *layout)
   return buffer;
 }
 
+/* Those after GRAY8 are unpacked and packed in the same way whatever the mode, so one will do. */
+static const GstVideoFormat *
+next_format (const GstVideoFormat *format, const Mode *mode)
+{
+  static const GstVideoFormat end = GST_VIDEO_FORMAT_UNKNOWN;
+
+  return *format == GST_VIDEO_FORMAT_GRAY8 &&
+                 !g_str_equal (mode->launch, "lbpsegment output=overlay")
+             ? &end
+             : format + 1;
+}
+
 GST_START_TEST (the_layout_does_not_change_the_result)
 {
   g_autofree gchar *launch =
       g_strconcat (modes[__i__].launch, " color=true warm-start=false", NULL);
 
-  for (const GstVideoFormat *format = input_formats (); *format; format++) {
+  for (const GstVideoFormat *format = input_formats (); *format;
+       format = next_format (format, &modes[__i__])) {
     /* Tiles have no rows to pad. GStreamer 1.22's rows of UYVP are too short for an odd width. */
     if (GST_VIDEO_FORMAT_INFO_IS_TILED (gst_video_format_get_info (*format)))
       continue;
@@ -105,7 +118,8 @@ GST_START_TEST (outputs_are_recycled_and_fully_written_and_shared_inputs_untouch
 {
   g_autofree gchar *launch = g_strconcat (modes[__i__].launch, " warm-start=false", NULL);
 
-  for (const GstVideoFormat *format = input_formats (); *format; format++) {
+  for (const GstVideoFormat *format = input_formats (); *format;
+       format = next_format (format, &modes[__i__])) {
     GstVideoInfo info = video_info (*format, ODD_WIDTH + 1, ODD_HEIGHT);
     g_autoptr (Rig) rig = rig_new (launch, &info);
     GstVideoInfo out = rig_output_info (rig);
