@@ -250,12 +250,16 @@ gst_relax_filter_start (GstBaseTransform *trans)
 
   GST_OBJECT_LOCK (self);
   g_autofree gchar *refusal = gst_relax_properties_describe_refusals (self);
+  /* The first output is no change. Upstream would ask about allocation again, and wait for every
+   * queue downstream to drain. */
+  self->active = self->settings;
   GST_OBJECT_UNLOCK (self);
   if (refusal) {
     GST_ELEMENT_ERROR (self, LIBRARY, SETTINGS, ("%s", refusal), (NULL));
     return FALSE;
   }
 
+  gst_base_transform_set_in_place (trans, makes_picture (self));
   self->offered_video_meta = FALSE;
   self->engine = relax_engine_new (gst_relax_filter_get_info (self)->kind);
   if (!self->engine) {

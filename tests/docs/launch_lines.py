@@ -8,9 +8,8 @@ import re
 import shlex
 import tempfile
 import unittest
-from collections.abc import Iterator
 
-from manual import ROOT, run
+from manual import ROOT, launch_lines, run
 
 FRAMES = "num-buffers=3"
 CLIP = "stand-in.avi"
@@ -24,12 +23,6 @@ STAND_INS = (
 )
 
 
-def launch_lines() -> Iterator[str]:
-    for page in [*ROOT.glob("README.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("gst/*.c")]:
-        text = page.read_text().replace("\\\n", " ")
-        yield from re.findall(r"^[^`\n]*?(gst-launch-1\.0 .*!.*)$", text, re.MULTILINE)
-
-
 def with_stand_ins(line: str) -> list[str]:
     for pattern, replacement in STAND_INS:
         line = re.sub(pattern, replacement, line)
@@ -38,7 +31,8 @@ def with_stand_ins(line: str) -> list[str]:
 
 class LaunchLines(unittest.TestCase):
     def test_each_line_that_needs_no_hardware_plays(self) -> None:
-        lines = [line for line in launch_lines() if not NO_STAND_IN.search(line)]
+        pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("gst/*.c")]
+        lines = [line for line in launch_lines(*pages) if not NO_STAND_IN.search(line)]
         self.assertGreater(len(lines), 10)
         with tempfile.TemporaryDirectory() as folder:
             record = f"gst-launch-1.0 videotestsrc ! jpegenc ! avimux ! filesink location={CLIP}"

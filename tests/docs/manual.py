@@ -1,14 +1,21 @@
 # SPDX-License-Identifier: MIT
 """What the tests of the manual share."""
 
+import re
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 
 # Seconds. It only catches a hang.
 HANG_TIMEOUT = 120
+
+
+def launch_lines(*pages: Path) -> Iterator[str]:
+    for page in pages:
+        text = page.read_text().replace("\\\n", " ")
+        yield from re.findall(r"^[^`\n]*?(gst-launch-1\.0 .*!.*)$", text, re.MULTILINE)
 
 
 def run(command: Sequence[str | Path], folder: str | None = None) -> str:

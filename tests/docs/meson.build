@@ -7,7 +7,7 @@ docs_env = {
   'XDG_DATA_HOME': meson.current_build_dir(),
 }
 
-foreach name, args : {'examples': [examples_build_dir], 'launch_lines': [], 'reference': []}
+foreach name, args : {'examples': [examples_build_dir], 'launch_lines': [], 'live_recipes': [], 'reference': []}
   test(name, python,
     args: ['-B', files(name + '.py'), args],
     suite: 'docs',
