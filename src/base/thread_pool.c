@@ -5,14 +5,16 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <time.h>
-#include <unistd.h>
 
 #include <relax/relax.h>
 
+#include "base/cores.h"
+
 /* Less work than this does not repay waking a thread. */
 #define PIXELS_PER_THREAD 150000
-/* The passes of a frame follow each other faster than a sleeping thread wakes. */
-#define SPIN_NANOSECONDS 150000
+/* About the length of a task, so it bridges the wait for another thread's last one, and the step to
+ * a pass that follows at once. Any longer wait costs more than waking up does. */
+#define SPIN_NANOSECONDS 50000
 
 typedef struct Job {
   struct Job *next;
@@ -40,18 +42,6 @@ static struct {
   .posted = PTHREAD_COND_INITIALIZER,
   .finished = PTHREAD_COND_INITIALIZER,
 };
-
-static int
-count_cores (void)
-{
-#ifdef CPU_COUNT
-  cpu_set_t allowed;
-
-  if (sched_getaffinity (0, sizeof allowed, &allowed) == 0)
-    return clamp_int (CPU_COUNT (&allowed), 1, RELAX_MAX_THREADS);
-#endif
-  return clamp_int ((int) sysconf (_SC_NPROCESSORS_ONLN), 1, RELAX_MAX_THREADS);
-}
 
 static int64_t
 nanoseconds (void)
@@ -105,6 +95,9 @@ drain (Job *job, int worker)
 static void *
 serve (void *unused)
 {
+#ifdef __linux__
+  pthread_setname_np (pthread_self (), "relax-worker");
+#endif
   lock_pool ();
   while (!pool.stopping) {
     Job *job = pool.jobs;
@@ -122,6 +115,37 @@ serve (void *unused)
   }
   pthread_mutex_unlock (&pool.lock);
   return unused;
+}
+
+static void
+before_fork (void)
+{
+  pthread_mutex_lock (&pool.life);
+  pthread_mutex_lock (&pool.lock);
+}
+
+static void
+after_fork (void)
+{
+  pthread_mutex_unlock (&pool.lock);
+  pthread_mutex_unlock (&pool.life);
+}
+
+/* The child has none of the threads, so nobody waits and no job has a caller. */
+static void
+after_fork_in_child (void)
+{
+  pool.n_threads = 0;
+  pool.jobs = NULL;
+  pthread_cond_init (&pool.posted, NULL);
+  pthread_cond_init (&pool.finished, NULL);
+  after_fork ();
+}
+
+__attribute__ ((constructor)) static void
+guard_forks (void)
+{
+  pthread_atfork (before_fork, after_fork, after_fork_in_child);
 }
 
 void
@@ -152,24 +176,23 @@ rlx_pool_release (void)
 Workers
 rlx_workers_new (void)
 {
-  return (Workers){ .count = 1, .capacity = count_cores () };
+  return (Workers){ .count = 1, .capacity = min_int (rlx_count_cores (), RELAX_MAX_THREADS) };
 }
 
 void
 rlx_workers_choose (Workers *workers, int n_threads, int width, int height)
 {
-  const int count =
+  workers->count =
       n_threads ? n_threads : clamp_int (width * height / PIXELS_PER_THREAD, 1, workers->capacity);
+}
 
-  if (count == workers->count)
-    return;
-  workers->count = count;
-  /* A thread that fails to start only leaves more for the caller to do. */
-  lock_pool ();
-  while (pool.n_threads < min_int (count, workers->capacity) - 1 &&
+/* With the lock held. A thread that fails to start only leaves more for the caller to do. */
+static void
+start_threads (int count)
+{
+  while (pool.n_threads < count &&
          pthread_create (&pool.threads[pool.n_threads], NULL, serve, NULL) == 0)
     pool.n_threads++;
-  pthread_mutex_unlock (&pool.lock);
 }
 
 void
@@ -188,6 +211,7 @@ rlx_workers_run (const Workers *workers, int tasks, TaskFunc func, void *context
   }
 
   lock_pool ();
+  start_threads (job.seats);
   job.next = pool.jobs;
   pool.jobs = &job;
   pool.posts++;

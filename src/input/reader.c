@@ -11,11 +11,23 @@
 
 #define OPAQUE_FILL 0xff /* for the pixels after the end of a row */
 
+static void ensure_orc (void);
+
 static void
 compile_orc (void)
 {
+  /* A fork waits for the end of this, or the child would inherit ORC's locks held. */
+  pthread_atfork (ensure_orc, NULL, NULL);
   orc_init ();
   rlx_orc_init ();
+}
+
+static void
+ensure_orc (void)
+{
+  static pthread_once_t compiled = PTHREAD_ONCE_INIT;
+
+  pthread_once (&compiled, compile_orc);
 }
 
 /* `shift` is how far the sample is moved up in its word. The gain is rounded up because the
@@ -91,11 +103,10 @@ init_channels (Reader *reader, const Levels *levels)
 void
 rlx_reader_init (Reader *reader, const RelaxImage *image, const Levels *levels, Isa isa)
 {
-  static pthread_once_t orc_compiled = PTHREAD_ONCE_INIT;
   const Format described = rlx_image_format (image), *format = &described;
   const int shift = WORD_BITS - format->depth;
 
-  pthread_once (&orc_compiled, compile_orc);
+  ensure_orc ();
   *reader = (Reader){
     .image = *image,
     .format = described,
