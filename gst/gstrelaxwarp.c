@@ -163,7 +163,7 @@ gst_relax_warp_labels (const GstRelaxWarp *warp, RelaxKind kind, GstBuffer *labe
     return gst_buffer_ref (labels);
 
   g_autofree guint8 *to =
-      MAX (width, height) <= RELAX_MAX_SIZE ? g_try_malloc_n (width, height) : NULL;
+      MAX (width, height) <= RELAX_MAX_SIZE ? g_try_malloc0_n (width, height) : NULL;
   if (!to || !gst_buffer_map (labels, &from, GST_MAP_READ))
     return NULL;
   if (kind == RELAX_KIND_EDGES)

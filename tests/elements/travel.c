@@ -126,8 +126,7 @@ static const gchar *const users[] = {
   "videoflip method=horizontal-flip ! videoflip method=vertical-flip ! fakesink",
   "videoscale ! video/x-raw,width=64 ! fakesink",
   "videocrop left=200 ! videobox left=-8 ! fakesink",
-  "tee name=t ! queue ! videoflip method=rotate-180 ! fakesink enable-last-sample=false t. ! queue "
-  "! fakesink",
+  "tee name=t ! queue ! fakesink enable-last-sample=0 t. ! queue ! videoflip method=2 ! fakesink",
   /* These keep all that they are given. */
   "jpegenc ! appsink wait-on-eos=false",
   "rtpvrawpay ! appsink wait-on-eos=false",

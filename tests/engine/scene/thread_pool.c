@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
+#include <ftw.h>
 #include <glib.h>
 #include <pthread.h>
 #include <sched.h>
+#include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -226,11 +228,18 @@ write_file (const char *folder, const char *name, const char *text)
   g_assert_true (g_file_set_contents_full (path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
 }
 
+static int
+remove_entry (const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int type,
+    G_GNUC_UNUSED struct FTW *place)
+{
+  return remove (path);
+}
+
 static void
 test_quotas (void)
 {
   for (guint i = 0; i < G_N_ELEMENTS (quotas); i++) {
-    g_autofree char *mount = g_strdup_printf ("%s/%u", g_get_user_cache_dir (), i);
+    g_autofree char *mount = g_dir_make_tmp ("cgroup-XXXXXX", NULL);
     g_autofree char *membership = g_build_filename (mount, "membership", NULL);
 
     g_assert_cmpint (rlx_quota_in_cores (membership, mount), ==, INT_MAX);
@@ -238,13 +247,14 @@ test_quotas (void)
     for (guint j = 0; j < G_N_ELEMENTS (quotas[i].files) && quotas[i].files[j][0]; j++)
       write_file (mount, quotas[i].files[j][0], quotas[i].files[j][1]);
     g_assert_cmpint (rlx_quota_in_cores (membership, mount), ==, quotas[i].cores);
+    g_assert_no_errno (nftw (mount, remove_entry, 4, FTW_DEPTH | FTW_PHYS));
   }
 }
 
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/thread-pool/each-task-once", test_each_task_runs_once_with_a_worker_to_itself);
   g_test_add_func ("/thread-pool/small-frames", test_small_frames_use_one_thread);
   g_test_add_func ("/thread-pool/pinned", test_a_pinned_process_uses_one_thread);
