@@ -38,4 +38,5 @@ if dependency('glib-2.0', required: tests_option).found()
     subdir('docs/examples')
   endif
   subdir('tests')
+  subdir('tools/outlines')
 endif

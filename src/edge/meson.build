@@ -3,6 +3,10 @@ engine_sources += files(
   'edges.c',
   'evidence/differences.c',
   'evidence/evidence.c',
+  'evidence/outlines/features.c',
+  'evidence/outlines/model.c',
+  'evidence/outlines/net.c',
+  'evidence/outlines/outlines.c',
   'evidence/salience.c',
   'evidence/tuning.c',
   'maps.c',
@@ -11,6 +15,8 @@ engine_sources += files(
   'relax/field.c',
 )
 kernel_sources += files(
+  'evidence/outlines/feature_kernels.c',
+  'evidence/outlines/tensor_kernels.c',
   'evidence/salience_kernels.c',
   'evidence/seed_kernels.c',
   'map_kernels.c',

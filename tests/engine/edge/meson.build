@@ -3,6 +3,8 @@ edge_tests = {
   'dictionary': [],
   'relaxation': ['oracle.c'],
   'evidence': [],
+  'outline-map': [],
+  'outline-net': ['outline-oracle.c'],
   'paper': [],
   'detection': [],
   'warm-start': [],

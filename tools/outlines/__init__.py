@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+"""Makes the weights of evidence=outlines from generated scenes. See docs/outlines.md."""

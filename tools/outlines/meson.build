@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+shared_module('describe', 'describe.c', dependencies: engine_internals_dep)
