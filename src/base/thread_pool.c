@@ -12,9 +12,9 @@
 
 /* Less work than this does not repay waking a thread. */
 #define PIXELS_PER_THREAD 150000
-/* About the length of a task, so it bridges the wait for another thread's last one, and the step to
- * a pass that follows at once. Any longer wait costs more than waking up does. */
-#define SPIN_NANOSECONDS 50000
+/* Bridges the step to a pass that follows at once. The other gaps in a frame are far longer than it
+ * takes a thread to wake, and spinning through them gains nothing. */
+#define SPIN_NANOSECONDS 20000
 
 typedef struct Job {
   struct Job *next;
