@@ -19,6 +19,9 @@ describe (const GstRelaxElementInfo *element, const RelaxStats *stats, GstStruct
 {
   gst_structure_set (structure, "sigma", G_TYPE_DOUBLE, stats->sigma, "iterations", G_TYPE_INT,
       stats->iterations, "updates", G_TYPE_DOUBLE, stats->updates, NULL);
+  gst_structure_set (structure, "camera-x", G_TYPE_DOUBLE, stats->camera.x, "camera-y",
+      G_TYPE_DOUBLE, stats->camera.y, "camera-roll", G_TYPE_DOUBLE, stats->camera.roll,
+      "camera-zoom", G_TYPE_DOUBLE, stats->camera.zoom, NULL);
   element->describe (stats, structure);
 }
 

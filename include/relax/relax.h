@@ -221,6 +221,14 @@ typedef struct {
   uint32_t reserved[9];
 } RelaxClass;
 
+/* How the picture as a whole has moved since the last frame. All zero at rest, at a cut and without
+ * the warm start. */
+typedef struct {
+  double x, y; /* of its centre, in pixels, to the right and down */
+  double roll; /* radians, clockwise */
+  double zoom; /* the share by which it has grown */
+} RelaxCamera;
+
 typedef struct {
   double sigma;   /* the noise, given or estimated, in the input's own sample values */
   int iterations; /* the most rounds that any part of the frame took */
@@ -228,7 +236,8 @@ typedef struct {
   double edge_fraction;
   int n_classes;
   RelaxClass classes[RELAX_MAX_CLASSES];
-  uint32_t reserved[118];
+  RelaxCamera camera;
+  uint32_t reserved[110];
 } RelaxStats;
 
 typedef struct RelaxEngine RelaxEngine;

@@ -18,7 +18,7 @@ HAS_SIZE (RelaxStats, 2560);
 IS_AT (RelaxImage, origin, 76);
 IS_AT (RelaxSettings, transfer, 588);
 IS_AT (RelaxClass, color, 24);
-IS_AT (RelaxStats, classes, 40);
+IS_AT (RelaxStats, camera, 2088);
 
 int
 relax_version (void)

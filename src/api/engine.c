@@ -142,6 +142,18 @@ prepare (RelaxEngine *engine, const RelaxImage *input, Change change)
   return RELAX_OK;
 }
 
+static void
+describe_scene (const RelaxEngine *engine, RelaxStats *stats)
+{
+  const Scene *scene = engine->scene;
+
+  stats->sigma = engine->settings.sigma > 0
+                     ? engine->settings.sigma
+                     : rlx_noise_sigma (&scene->noise[0]) / scene->levels.gain;
+  stats->camera =
+      (RelaxCamera){ scene->camera.x, scene->camera.y, scene->camera.roll, scene->camera.zoom };
+}
+
 RelaxStatus
 relax_engine_process (RelaxEngine *engine, const RelaxImage *input, const RelaxTarget *targets,
     int n_targets, RelaxStats *stats)
@@ -168,9 +180,7 @@ relax_engine_process (RelaxEngine *engine, const RelaxImage *input, const RelaxT
   engine->had_confidence = request.wants_confidence;
 
   engine->analyser->analyse (engine->state, &request, &found);
-  found.sigma = engine->settings.sigma > 0
-                    ? engine->settings.sigma
-                    : rlx_noise_sigma (&engine->scene->noise[0]) / engine->scene->levels.gain;
+  describe_scene (engine, &found);
   if (stats)
     *stats = found;
 

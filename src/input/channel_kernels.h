@@ -2,10 +2,8 @@
 /* Reading pixels of four channels, alpha among them: 8 or 16 bits each, YUV or RGB. */
 #pragma once
 
+#include "input/levels.h"
 #include "input/read_kernels.h"
-
-/* What shows through transparency. No picture is this bright, so every cut-out has a rim. */
-#define UNITS_BACKDROP (UNITS_WHITE + 64 * UNITS_PER_LEVEL)
 
 typedef struct {
   WordScale luma, chroma; /* R, G and B are scaled as luma is */

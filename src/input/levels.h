@@ -6,6 +6,9 @@
 
 #include "base/plane.h"
 
+/* What shows through transparency. No picture is this bright, so every cut-out has a rim. */
+#define UNITS_BACKDROP (UNITS_WHITE + 64 * UNITS_PER_LEVEL)
+
 /* From `low` to `high`; empty if they are the other way round. */
 typedef struct {
   int low, high;

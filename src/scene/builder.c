@@ -17,6 +17,7 @@ struct SceneBuilder {
   const Compute *compute;
   Pyramid frame; /* changes places with the scene's picture, once that has been blended into it */
   bool is_empty;
+  const FrameStatistics *surveyed;
   float flicker; /* the depth of the changes of light, over the last few frames */
 
   Source *source;
@@ -159,16 +160,44 @@ measure_changes (SceneBuilder *builder, const FrameStatistics *statistics, Expos
   return changes;
 }
 
+static void
+survey_frame (void *context)
+{
+  SceneBuilder *builder = context;
+
+  rlx_validity_follow (builder->validity, &builder->frame, &builder->scene);
+  builder->surveyed =
+      rlx_statistics_measure (builder->statistics, &builder->scene, &builder->frame);
+}
+
+/* With the last frame's noise, so that this one's can be measured meanwhile. */
+static Prediction
+survey_and_follow_motion (SceneBuilder *builder)
+{
+  const NoiseMap *noise = rlx_noise_meter_map (builder->noise);
+  const MotionInput input = {
+    .frame = &builder->frame,
+    .ages = rlx_temporal_filter_ages (builder->filter),
+    .frames = rlx_temporal_filter_frames (builder->filter),
+    .noise = &noise->noise[0],
+    .loudness = &noise->total,
+    .flicker = builder->flicker,
+    .meanwhile = survey_frame,
+    .context = builder,
+  };
+
+  return rlx_motion_estimate (builder->motion, &input);
+}
+
 void
 rlx_scene_builder_advance (
     SceneBuilder *builder, const RelaxImage *image, const RelaxSettings *settings, bool all_due)
 {
   Scene *scene = &builder->scene;
-  const Pyramid *frame = &builder->frame;
   const float frames = rlx_temporal_filter_frames (builder->filter);
   const FrameStatistics *statistics;
   Prediction prediction;
-  FilterInput input = { .frame = frame,
+  FilterInput input = { .frame = &builder->frame,
     .noise = rlx_noise_meter_map (builder->noise),
     .carried_ages = &prediction.ages,
     .all_due = all_due };
@@ -177,11 +206,8 @@ rlx_scene_builder_advance (
   scene->fresh = builder->is_empty || !settings->warm_start;
   builder->is_empty = false;
   window = read_frame (builder, image, settings);
-  rlx_validity_follow (builder->validity, frame, scene);
-  statistics = rlx_statistics_measure (builder->statistics, scene, frame);
-  prediction = rlx_motion_estimate (
-      builder->motion, &(MotionInput){ frame, rlx_temporal_filter_ages (builder->filter), frames,
-                           &statistics->noise[0], &input.noise->total, builder->flicker });
+  prediction = survey_and_follow_motion (builder);
+  statistics = builder->surveyed;
   input.changes = scene->fresh ? NULL : measure_changes (builder, statistics, window, &prediction);
   scene->cut = input.changes && input.changes->is_cut;
   builder->flicker =

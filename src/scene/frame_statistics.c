@@ -2,6 +2,7 @@
 #include "scene/frame_statistics.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "scene/patches.h"
@@ -152,11 +153,25 @@ measure_noise (StatisticsMeter *meter, float least)
   return noise;
 }
 
+/* Transparency is far from every value, and would pass for the contrast of what is cut out. */
+static int
+gather_opaque_means (const Patches *patches, int16_t *means)
+{
+  int count = 0;
+
+  for (int i = 0; i < patches->count; i++) {
+    means[count] = patches->mean[i];
+    count += abs (patches->mean[i] - UNITS_BACKDROP) > UNITS_PER_LEVEL;
+  }
+  return max_int (count, 1);
+}
+
 static float
 measure_contrast (StatisticsMeter *meter)
 {
-  int16_t *means = meter->patches.mean;
-  const int count = meter->patches.count, outliers = (int) (OUTLIERS * (float) count);
+  int16_t means[MAX_PATCHES];
+  const int count = gather_opaque_means (&meter->patches, means),
+            outliers = (int) (OUTLIERS * (float) count);
   const int low = meter->kernels->select (means, count, outliers);
   const int high = meter->kernels->select (means, count, count - 1 - outliers);
   int64_t sum = 0, squares = 0;

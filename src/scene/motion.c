@@ -15,19 +15,27 @@
 #define LEAST_FURTHER_MOTION 1.0f
 #define FIRST_COLUMN 0x01010101u /* of a tile's cells */
 
+typedef struct {
+  float changed; /* as a share of the picture */
+  bool moves;
+} BandFindings;
+
 struct MotionEstimator {
   const Compute *compute;
   Scene *scene;
   TileMotion *tiles;
   Offset *remainders; /* for each tile, what whole pixels have left over of a roll or a zoom */
   Offset mean_remainder;
-  bool *band_moves;
+  BandFindings *bands;
   SubjectFinder *subjects;
   Prediction prediction;
   Pyramid last_frame; /* its cells alone */
 
   PicturePair pair;
   const Plane *ages;
+  const MotionInput *input; /* during a call */
+  bool was_at_rest;
+  bool has_looked;     /* for subjects, with the camera as it stands */
   CameraMotion camera; /* from the mean */
 };
 
@@ -58,7 +66,7 @@ rlx_motion_estimator_new (Arena *arena, const Compute *compute, Scene *scene)
   scene->motion = estimator->tiles =
       rlx_arena_alloc (arena, count_tiles (scene), sizeof (TileMotion));
   estimator->remainders = rlx_arena_alloc (arena, count_tiles (scene), sizeof (Offset));
-  estimator->band_moves = rlx_arena_alloc (arena, (size_t) count_bands (scene), sizeof (bool));
+  estimator->bands = rlx_arena_alloc (arena, (size_t) count_bands (scene), sizeof (BandFindings));
   estimator->subjects = rlx_subject_finder_new (arena, &estimator->pair, &estimator->camera);
   estimator->prediction = rlx_prediction_new (arena, scene);
   estimator->last_frame.at[SCALE_CELL][0] =
@@ -179,6 +187,8 @@ band_task (void *context, int band, int worker)
   bool moves = false;
 
   (void) worker;
+  if (!estimator->has_looked)
+    rlx_subjects_look (estimator->subjects, band);
   rlx_subjects_search (estimator->subjects, band);
   for (int tile_y = rows.first; tile_y < rows.end; tile_y++) {
     TileMotion *motion = estimator->tiles + tile_y * scene->due.width;
@@ -191,7 +201,7 @@ band_task (void *context, int band, int worker)
         &estimator->prediction, estimator->pair.kernels, scene, estimator->ages, tile_y);
   }
   keep_useful_subjects (estimator, rows);
-  estimator->band_moves[band] = moves;
+  estimator->bands[band].moves = moves;
 }
 
 Prediction
@@ -226,35 +236,55 @@ is_at_rest (const CameraMotion *camera)
   return camera->x == 0 && camera->y == 0 && camera->roll == 0 && camera->zoom == 0;
 }
 
+static void
+estimate_camera (MotionEstimator *estimator)
+{
+  CameraMotion *camera = &estimator->scene->camera;
+  PicturePair frames = estimator->pair;
+
+  *camera = estimator->camera = rlx_camera_estimate (&estimator->pair, *camera, SCALE_SIXTEENTH);
+  if (is_at_rest (camera))
+    return;
+  /* The mean lies up to half a pixel from the last frame, so the reported motion is its own fit. */
+  frames.before = &estimator->last_frame;
+  *camera = rlx_camera_estimate (&frames, *camera, SCALE_CELL);
+  estimator->pair.least_motion = LEAST_FURTHER_MOTION;
+  estimator->has_looked = false;
+}
+
+static void
+first_task (void *context, int task, int worker)
+{
+  MotionEstimator *estimator = context;
+
+  (void) worker;
+  if (task == 0)
+    estimator->input->meanwhile (estimator->input->context);
+  else if (!estimator->was_at_rest)
+    estimate_camera (estimator);
+  else
+    estimator->bands[task - 1].changed = rlx_subjects_look (estimator->subjects, task - 1);
+}
+
 /* Returns whether anything may have moved. A camera at rest costs one quick look. */
 static bool
 follow_camera (MotionEstimator *estimator)
 {
-  PicturePair *pair = &estimator->pair, frames;
-  CameraMotion *camera = &estimator->scene->camera;
-  const bool was_at_rest = is_at_rest (camera);
+  const int n_bands = count_bands (estimator->scene);
+  float changed = 0;
 
   estimator->camera = (CameraMotion){ 0 };
-  pair->least_motion = LEAST_MOTION;
-  if (was_at_rest) {
-    const float changed = rlx_subjects_look (estimator->subjects);
-
-    if (changed < CAMERA_SHARE)
-      return changed > 0 || estimator->scene->moves;
-  }
-  *camera = estimator->camera = rlx_camera_estimate (pair, *camera, SCALE_SIXTEENTH);
-  if (!is_at_rest (camera)) {
-    /* The mean lies up to half a pixel from the last frame, so what is reported is measured again.
-     */
-    frames = *pair;
-    frames.before = &estimator->last_frame;
-    *camera = rlx_camera_estimate (&frames, *camera, SCALE_CELL);
-    pair->least_motion = LEAST_FURTHER_MOTION;
-  } else if (was_at_rest) {
+  estimator->pair.least_motion = LEAST_MOTION;
+  estimator->has_looked = estimator->was_at_rest = is_at_rest (&estimator->scene->camera);
+  rlx_workers_run (&estimator->compute->workers, 1 + (estimator->was_at_rest ? n_bands : 1),
+      first_task, estimator);
+  if (!estimator->was_at_rest)
     return true;
-  }
-  rlx_subjects_look (estimator->subjects);
-  return true;
+  for (int band = 0; band < n_bands; band++)
+    changed += estimator->bands[band].changed;
+  if (changed >= CAMERA_SHARE)
+    estimate_camera (estimator);
+  return changed > 0 || estimator->scene->moves;
 }
 
 Prediction
@@ -268,7 +298,10 @@ rlx_motion_estimate (MotionEstimator *estimator, const MotionInput *input)
   estimator->pair.now = input->frame;
   estimator->pair.loudness = input->loudness;
   estimator->ages = input->ages;
-  if (!scene->fresh) {
+  estimator->input = input;
+  if (scene->fresh) {
+    input->meanwhile (input->context);
+  } else {
     set_noise (estimator, input);
     may_move = follow_camera (estimator);
   }
@@ -279,6 +312,8 @@ rlx_motion_estimate (MotionEstimator *estimator, const MotionInput *input)
   if (deforms (&scene->camera))
     gather_remainders (estimator, deformed);
   rlx_workers_run (&estimator->compute->workers, count_bands (scene), band_task, estimator);
-  scene->moves = memchr (estimator->band_moves, true, (size_t) count_bands (scene)) != NULL;
+  scene->moves = false;
+  for (int band = 0; band < count_bands (scene); band++)
+    scene->moves |= estimator->bands[band].moves;
   return estimator->prediction;
 }

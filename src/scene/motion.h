@@ -19,6 +19,10 @@ typedef struct {
   const Noise *noise;
   const Plane *loudness; /* each tile's multiple of that, as Scene's sigma */
   float flicker;         /* in units: how much the light has lately changed within a block */
+
+  /* Work of the caller's own, to share a pass with: much of the first takes only one thread. */
+  void (*meanwhile) (void *context);
+  void *context;
 } MotionInput;
 
 /* Sets the scene's motion. The prediction lasts until the mean or its ages change. A fresh scene

@@ -103,12 +103,12 @@ match_block (const SubjectFinder *finder, Scale scale, int column, int row, cons
 }
 
 float
-rlx_subjects_look (SubjectFinder *finder)
+rlx_subjects_look (SubjectFinder *finder, int band)
 {
   const BlockGrid *grid = &finder->grids[SCALE_EIGHTH];
   int count = 0;
 
-  for (int row = 0; row < grid->rows; row++) {
+  for (int row = 2 * band; row < min_int (2 * band + 2, grid->rows); row++) {
     for (int column = 0; column < grid->columns; column++) {
       BlockMotion *look = look_at (finder, column, row);
 

@@ -18,12 +18,13 @@ SubjectFinder *rlx_subject_finder_new (
 
 void rlx_subjects_forget (SubjectFinder *finder);
 
-/* A quick look at the whole picture, which comes first. Returns the share of it that the camera
- * does not explain. */
-float rlx_subjects_look (SubjectFinder *finder);
-
-/* Finishes the search in one band of this many rows of tiles. Bands are independent. */
+/* The frame is searched in independent bands of this many rows of tiles. */
 #define SUBJECT_BAND_TILES ((BLOCK_SIDE << SCALE_SIXTEENTH) / TILE_HEIGHT)
+
+/* A quick look, which comes first. Returns the share of the whole picture that lies in this band
+ * and that the camera does not explain. */
+float rlx_subjects_look (SubjectFinder *finder, int band);
+
 void rlx_subjects_search (SubjectFinder *finder, int band);
 
 /* The block that a tile lies in. The caller clears `is_own` if it finds no use for the motion; a

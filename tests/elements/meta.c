@@ -176,6 +176,28 @@ GST_START_TEST (edge_statistics_describe_the_frame)
 }
 GST_END_TEST
 
+GST_START_TEST (statistics_give_the_motion_of_the_camera)
+{
+  g_autoptr (Rig) rig = rig_new_in_format (elements[__i__], GST_VIDEO_FORMAT_GRAY8);
+  g_autoptr (GstStructure) stats = NULL;
+
+  for (int frame = 0; frame < 2; frame++) {
+    guint8 *pixels = g_malloc ((gsize) SCENE_WIDTH * SCENE_HEIGHT);
+
+    for (int i = 0; i < SCENE_WIDTH * SCENE_HEIGHT; i++)
+      pixels[i] = (guint8) (128 + 50 * sin ((i % SCENE_WIDTH - 3 * frame) / 9.0) +
+                            50 * sin ((i / SCENE_WIDTH + 2 * frame) / 7.0));
+    gst_buffer_unref (
+        rig_push (rig, gst_buffer_new_wrapped (pixels, (gsize) SCENE_WIDTH * SCENE_HEIGHT)));
+  }
+  stats = rig_stats (rig);
+  fail_unless (
+      hypot (get_double (stats, "camera-x") - 3, get_double (stats, "camera-y") + 2) < 0.3);
+  fail_unless (
+      hypot (get_double (stats, "camera-roll"), get_double (stats, "camera-zoom")) < 0.005);
+}
+GST_END_TEST
+
 static double
 class_value (const GstStructure *stats, const gchar *field, guint id)
 {
@@ -248,6 +270,7 @@ add_tests (TCase *tests)
   tcase_add_loop_test (tests, a_crop_survives_unless_it_reaches_beyond_the_caps, 0, N_MODES);
   tcase_add_loop_test (tests, a_message_has_each_frames_statistics_and_times, 0, N_ELEMENTS);
   tcase_add_test (tests, edge_statistics_describe_the_frame);
+  tcase_add_loop_test (tests, statistics_give_the_motion_of_the_camera, 0, N_ELEMENTS);
   tcase_add_test (tests, class_statistics_describe_the_frame);
 #ifdef HAVE_ANALYTICS
   tcase_add_loop_test (tests, the_segmentation_meta_joins_upstreams_analytics, 0, N_ELEMENTS);
