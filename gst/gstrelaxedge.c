@@ -30,6 +30,7 @@ GST_ELEMENT_REGISTER_DEFINE (relaxedge, "relaxedge", GST_RANK_NONE, GST_TYPE_REL
 static const GEnumValue evidence_values[] = {
   { RELAX_EVIDENCE_MULTISCALE, "Gradients at several scales", "multiscale" },
   { RELAX_EVIDENCE_DIFFERENCES, "The paper's 2x1 and 1x2 differences", "differences" },
+  { RELAX_EVIDENCE_OUTLINES, "The outlines of things, from a small learned model", "outlines" },
   { 0 },
 };
 

@@ -1,19 +1,26 @@
 /* SPDX-License-Identifier: MIT */
-/* The default evidence: thin candidates that stand out from the noise and from their surroundings.
- */
+/* A way of getting from the scene to measured chains. */
 #pragma once
 
-#include "edge/maps.h"
+#include "edge/chains/fragments.h"
 
-/* The most that a band may have: few enough to share a frame evenly among threads. */
-#define EVIDENCE_BAND_ROWS 64
+typedef struct {
+  /* The caller checks the arena. */
+  void *(*create) (Arena *arena, const Compute *compute, const Scene *scene);
 
-typedef struct Evidence Evidence;
+  /* Finds the chains in and around the redrawn tiles. They are valid until the next call. */
+  const ChainList *(*find) (void *state, const Plane *redrawn, double sensitivity, bool warm);
 
-Evidence *rlx_evidence_new (Arena *arena, const Compute *compute, const Scene *scene);
+  bool has_sides; /* a line keeps its brighter side from frame to frame */
+} Evidence;
 
-/* Chooses this frame's scale and thresholds. `prior` is the last frame's probabilities, or NULL. */
-void rlx_evidence_begin (Evidence *evidence, double sensitivity, const ByteMap *prior);
+extern const Evidence rlx_multiscale_evidence, rlx_outline_evidence;
 
-/* Writes the seeds of the band's due tiles. The band starts on a row of tiles. */
-void rlx_evidence_measure (const Evidence *evidence, const ByteMap *seeds, Band band, int worker);
+/* From the default sensitivity to either end, thresholds change by this many octaves. */
+#define SENSITIVITY_OCTAVES 2.0f
+
+static inline float
+strictness_of (double sensitivity)
+{
+  return 1 - 2 * (float) sensitivity;
+}

@@ -1,252 +1,269 @@
 /* SPDX-License-Identifier: MIT */
 #include "edge/relax/chain_kernels.h"
 
-#include "base/simd/lists.h"
-#include "edge/vectors.h"
+#include "base/simd/bytes.h"
+#include "base/simd/floats.h"
+#include "edge/model.h"
+#include "edge/relax/recall.h"
 
-#define MASK_BITS 64
+#define LEAST ((float) SETTLED_BLANK / UINT8_MAX)
+#define MOST ((float) SETTLED_EDGE / UINT8_MAX)
+/* That result is this much what a cold start decides. As it is over half, a cold start that keeps
+ * to its answer has its way. */
+#define COLD_SHARE 0.6f
+#define BEND_STRIDES 4 /* 1, 2, 4 and 8 points either way */
 
-static int32_t *
-find (const ChainBand *band, int32_t place, int width, int32_t *found)
+static void
+append (Batch *batch, const Chain *chain)
 {
-  const uint8_t *seeds = band->seeds + place;
-  uint8_t *probability = band->probability + place;
+  const Batch to = *batch; /* a copy that the stores cannot alias */
+  const int last = chain->count - 1;
+  int behind = 0;
 
-  for (int x = 0; x < width; x += MASK_BITS) {
-    uint64_t unsettled = 0;
+  for (const Fragment *part = chain->first; part; behind += part->count, part = part->next) {
+    const Points from = part->band->points;
 
-    /* The tile below is likely to be due too. Prefetching past the map is harmless. */
-    __builtin_prefetch (
-        (const void *) ((uintptr_t) seeds + (uintptr_t) (x + TILE_HEIGHT * band->stride)));
+    for (int i = part->first, end = i + part->count, at = to.count + behind; i < end;
+         i += LANES_32, at += LANES_32) {
+      const VecI32 number = at - to.count + lane_numbers_i32 ();
 
-#pragma GCC unroll 4
-    for (int lane = 0; lane < MASK_BITS; lane += LANES_8) {
-      const VecU8 value = load_u8 (seeds + x + lane) & SEED_PROBABILITY;
-
-      store_u8 (probability + x + lane, value);
-      unsettled |= mask_bits_8 (is_unsettled (value)) << lane;
+      store_i32 (to.points.x + at, load_i32 (from.x + i));
+      store_i32 (to.points.y + at, load_i32 (from.y + i));
+      store_i32 (to.points.normal + at, load_i32 (from.normal + i));
+      store_f32 (to.points.octaves + at, load_f32 (from.octaves + i));
+      store_i32 (to.points.marks + at, load_i32 (from.marks + i));
+      store_i32 (to.behind + at, number);
+      store_i32 (to.ahead + at, last - number);
     }
-    if (width - x < MASK_BITS)
-      unsettled &= (UINT64_C (1) << (width - x)) - 1;
-    found = append_bits (found, unsettled, place + x);
   }
-  return found;
+  batch->count += chain->count;
 }
 
-VECTOR_INLINE int32_t
-load_word (const uint8_t *from)
+/* The sum over several strides of 1 - cos of the turn from the point behind to the point ahead.
+ * Outlines run on; grass, leaves and noise do not. */
+VECTOR_INLINE VecF32
+bend_at (const Batch *batch, int i)
 {
-  int32_t word;
+  const int32_t *normal = batch->points.normal + i;
+  const VecI32 behind = load_i32 (batch->behind + i), ahead = load_i32 (batch->ahead + i);
+  VecI32 cosines = { 0 };
 
-  memcpy (&word, from, sizeof word);
-  return word;
+  UNROLLED
+  for (int stride = 1; stride < 1 << BEND_STRIDES; stride *= 2)
+    cosines += dot_pairs_i16 (
+        (VecI16) select_i32 (behind >= stride, load_i32 (normal - stride), load_i32 (normal)),
+        (VecI16) select_i32 (ahead >= stride, load_i32 (normal + stride), load_i32 (normal)));
+  return BEND_STRIDES - to_f32 (cosines) * (1.0f / NORMAL_ONE / NORMAL_ONE);
 }
 
-/* The seeds of the 3x3 window around each place, in reading order. */
-VECTOR_INLINE void
-gather_windows (const ChainBand *band, const int32_t *places, VecI32 window[NEIGHBOURS + 1])
+VECTOR_INLINE VecF32
+probability_of (VecF32 doublings)
 {
-#pragma GCC unroll 3
-  for (int row = 0; row < 3; row++) {
-    const uint8_t *corner = band->seeds + (row - 1) * band->stride - 1;
-#define GATHER_WORD(lane) load_word (corner + places[lane])
-    const VecI32 words = { EACH_LANE_32 (GATHER_WORD) };
+  const VecF32 odds = rough_exp2_f32 (clamp_f32 (doublings, -16, 16));
 
-#pragma GCC unroll 3
-    for (int column = 0; column < 3; column++)
-      window[3 * row + column] = words >> 8 * column & 0xff;
-  }
+  return clamp_f32 (odds / (1 + odds), LEAST, MOST);
 }
 
-/* No setting has more than three marks, so a pixel in a crowd hears the three strongest. */
-VECTOR_INLINE void
-thin_out_crowds (VecI32 seeds[NEIGHBOURS])
+VECTOR_INLINE VecF32
+record_of (VecI32 marks)
 {
-  VecI32 count = { 0 };
-
-#pragma GCC unroll 8
-  for (int i = 0; i < NEIGHBOURS; i++)
-    count -= seeds[i] > SEED_LABEL;
-  while (mask_bits_32 (count > MAX_MARKS)) {
-    const VecI32 crowded = count > MAX_MARKS;
-    VecI32 least = splat_i32 (INT32_MAX), weakest = { 0 };
-
-#pragma GCC unroll 8
-    for (int i = 0; i < NEIGHBOURS; i++) {
-      const VecI32 weaker = (seeds[i] > SEED_LABEL) & ((seeds[i] & SEED_PROBABILITY) < least);
-
-      least = select_i32 (weaker, seeds[i] & SEED_PROBABILITY, least);
-      weakest = select_i32 (weaker, splat_i32 (i), weakest);
-    }
-#pragma GCC unroll 8
-    for (int i = 0; i < NEIGHBOURS; i++)
-      seeds[i] &= ~(crowded & (weakest == i));
-    count += crowded;
-  }
+  return to_f32 (marks >> TRACE_SHIFT & TRACE_RECORD) * (1.0f / TRACE_RECORD);
 }
 
-/* Until its support is looked up, an entry's first column of support holds its key: its label less
- * one in the lowest byte, and its neighbours' marks in the other three. */
-VECTOR_INLINE void
-look_up_support (const ChainTables *tables, ChainList list, int n, int first)
+/* In octaves. Having been no edge cannot hide a point that is plainly one now. */
+VECTOR_INLINE VecF32
+prior_of (const EdgeModel *model, VecI32 marks)
 {
-  for (int at = first; at < list.count; at++) {
-    const int32_t key = list.against[1][at];
+  const VecF32 octaves = model->record_octaves * (record_of (marks) - model->neutral_record);
+  const VecF32 doubt = to_f32 (~marks >> CLARITY_SHIFT & UINT8_MAX) * (1.0f / UINT8_MAX);
 
-#pragma GCC unroll 7
-    for (int subset = 1; subset < 1 << n; subset++) {
-      int marks[MAX_MARKS] = { NO_MARK, NO_MARK, NO_MARK }, n_marks = 0;
+  return select_f32 (marks < MARK_IS_NEW, max_f32 (octaves, octaves * doubt), splat_f32 (0));
+}
 
-#pragma GCC unroll 3
-      for (int i = 0; i < n; i++) {
-        if (subset >> i & 1)
-          marks[n_marks++] = key >> 8 * (i + 1) & 0xff;
-      }
-      memcpy (&list.against[subset][at],
-          &tables->against[tables->setting[marks[2]][marks[0]][marks[1]]][key & SEED_LABEL],
-          sizeof (float));
-    }
+static void
+look_back (const Batch *batch, const ChainRule *rule)
+{
+  const Points points = batch->points;
+
+  store_i32 (points.x + batch->count, (VecI32){ 0 });
+  store_i32 (points.y + batch->count, (VecI32){ 0 });
+ store_i32 (points.marks + batch->count, (VecI32){ 0 });
+  for (int i = 0; i < batch->count; i += LANES_32) {
+    const VecI32 marks = load_i32 (points.marks + i);
+
+    store_i32 (points.marks + i, marks | (rule->trails ? recall (rule->trails, (int) batch->scale, rule->sides, load_i32 (points.x + i), load_i32 (points.y + i), marks & LABEL_BITS) : splat_i32 (MARK_IS_NEW)));
   }
 }
 
 static void
-enlist (ChainBand *band, int32_t *found, int count)
+seed (const Batch *shared, const ChainRule *rule)
 {
-  const VecI32 lanes = { EACH_LANE_32 (LANE_SAME) };
-  const int first[N_LISTS] = { band->lists[LIST_OF_TWO].count, band->lists[LIST_OF_THREE].count };
+  const EdgeModel model = rlx_edge_model; /* copies that the stores cannot alias */
+  const Batch batch = *shared;
+  const float bend_cost = rule->bend_cost;
 
-  store_i32 (found + count, (VecI32){ 0 });
-  for (int at = 0; at < count; at += LANES_32) {
-    /* Neighbours are held relative to the place, a form that Clang 14 can compile with -g. */
-    const VecI32 place = load_i32 (found + at), blank = band->blank - place;
-    VecI32 window[NEIGHBOURS + 1], seeds[NEIGHBOURS], heard[MAX_MARKS] = { blank, blank, blank };
-    VecI32 marks = splat_i32 (NO_MARK * 0x010101);
+  /* Whatever a vector takes in beyond the last point is a settled chain of one. */
+  store_i32 (batch.behind + batch.count, (VecI32){ 0 });
+  store_i32 (batch.ahead + batch.count, (VecI32){ 0 });
+  store_i32 (batch.points.normal + batch.count, (VecI32){ 0 });
+  for (int i = 0; i < batch.count; i += LANES_32) {
+    const VecI32 marks = load_i32 (batch.points.marks + i);
+    const VecF32 octaves = load_f32 (batch.points.octaves + i) -
+                           bend_cost * rough_log2_f32 (bend_at (&batch, i) + model.least_bend);
+    const VecF32 prior = prior_of (&model, marks);
 
-    gather_windows (band, found + at, window);
-#pragma GCC unroll 8
-    for (int i = 0; i < NEIGHBOURS; i++)
-      seeds[i] = window[i + (i >= NEIGHBOURS / 2)];
-    thin_out_crowds (seeds);
-    /* Each candidate goes to the front, so taking them backwards leaves the marks rising. */
-#pragma GCC unroll 8
-    for (int i = NEIGHBOURS - 1; i >= 0; i--) {
-      const VecI32 present = seeds[i] > SEED_LABEL;
-
-      marks = select_i32 (present,
-          (marks & 0xffff) << 8 | mark_of (i, RELAX_EDGE_RIGHT) | (seeds[i] & SEED_LABEL), marks);
-      heard[2] = select_i32 (present, heard[1], heard[2]);
-      heard[1] = select_i32 (present, heard[0], heard[1]);
-      heard[0] = select_i32 (
-          present, splat_i32 (neighbour_dy (i) * band->stride + neighbour_dx (i)), heard[0]);
-    }
-#pragma GCC unroll 2
-    for (int n = 2; n <= MAX_MARKS; n++) {
-      ChainList *list = &band->lists[n == 2 ? LIST_OF_TWO : LIST_OF_THREE];
-      const unsigned chosen =
-          mask_bits_32 ((lanes < count - at) & (n == 2 ? heard[2] == blank : heard[2] != blank));
-      const VecI32 centre = window[NEIGHBOURS / 2];
-      const int end = list->count;
-
-      store_compressed (list->place + end, place, chosen);
-      store_compressed (list->probability + end, centre & SEED_PROBABILITY, chosen);
-      store_compressed (list->against[1] + end, marks << 8 | (centre & SEED_LABEL), chosen);
-#pragma GCC unroll 3
-      for (int i = 0; i < n; i++)
-        store_compressed (list->neighbour[i] + end, place + heard[i], chosen);
-      list->count = end + count_bits (chosen);
-    }
+    store_f32 (batch.cold + i, probability_of (model.slope * octaves));
+    store_f32 (batch.warm + i, probability_of (model.slope * (octaves + prior)));
   }
-  look_up_support (band->tables, band->lists[LIST_OF_TWO], 2, first[LIST_OF_TWO]);
-  look_up_support (band->tables, band->lists[LIST_OF_THREE], 3, first[LIST_OF_THREE]);
+  store_f32 (batch.cold + batch.count, splat_f32 (LEAST));
+  store_f32 (batch.warm + batch.count, splat_f32 (LEAST));
 }
 
+/* `both` and `neither` are the weights of equation 5: the probabilities that the two neighbours are
+ * edges, and that neither is. One of each supports both labels alike. */
 VECTOR_INLINE VecF32
-gather (const uint8_t *probability, const int32_t *places)
+update (VecF32 edge, VecF32 both, VecF32 neither, float contradicted, bool deng_iyengar)
 {
-#define GATHER_LANE(lane) probability[places[lane]]
-  return __builtin_convertvector((VecI32){ EACH_LANE_32 (GATHER_LANE) }, VecF32);
-#undef GATHER_LANE
-}
+  const VecF32 blank = 1 - edge;
 
-/* Equations 3 to 5. A candidate has one edge label, so the only settings with any weight are those
- * made of a subset of its candidate neighbours, and equation 4 is a product of odds. */
-VECTOR_INLINE void
-update (const ChainBand *band, const ChainList *list, int n)
-{
-  const VecF32 blank_against = splat_f32 (band->tables->against[1][0]);
+  if (deng_iyengar) {
+    /* Equations 3 and 4, over one denominator. */
+    const VecF32 given_both = edge + blank * contradicted,
+                 given_neither = edge * contradicted + blank;
 
-  for (int i = 0; i < n; i++)
-    store_i32 (list->neighbour[i] + list->count, splat_i32 (band->blank));
-  store_i32 (list->probability + list->count, splat_i32 (EDGE_FROM));
-  for (int subset = 1; subset < 1 << n; subset++)
-    store_i32 (list->against[subset] + list->count, (VecI32){ 0 });
-
-  for (int at = 0; at < list->count; at += LANES_32) {
-    const VecF32 edge = __builtin_convertvector(load_i32 (list->probability + at), VecF32);
-    const VecF32 odds_against = (255 - edge) / edge;
-    VecF32 neighbours[MAX_MARKS], sum = { 0 }, total = { 0 };
-
-#pragma GCC unroll 3
-    for (int i = 0; i < n; i++)
-      neighbours[i] = gather (band->probability, list->neighbour[i] + at);
-#pragma GCC unroll 8
-    for (int subset = 0; subset < 1 << n; subset++) {
-      const VecF32 against =
-          subset ? (VecF32) load_i32 (list->against[subset] + at) : blank_against;
-      VecF32 weight = subset & 1 ? neighbours[0] : 255 - neighbours[0];
-
-#pragma GCC unroll 2
-      for (int i = 1; i < n; i++)
-        weight *= subset >> i & 1 ? neighbours[i] : 255 - neighbours[i];
-      weight = (VecF32) ((VecI32) weight & (against > 0));
-      sum += weight / (1 + odds_against * against);
-      total += weight;
-    }
-    store_i32 (list->probability + at, __builtin_convertvector(255 * sum / total + 0.5f, VecI32));
+    return edge * (1 - both - neither +
+                      (both * given_neither + neither * contradicted * given_both) /
+                          (given_both * given_neither));
   }
+  /* Equations 6 and 7. */
+  edge *= 1 - neither * (1 - contradicted);
+  return edge / (edge + blank * (1 - both * (1 - contradicted)));
 }
 
-/* Publishes the new probabilities, and closes the list up over the pixels that have settled. */
+/* The first round takes in settled points too, so that no seed can leave a lone edge or a lone gap.
+ * Returns how many points were updated. */
 VECTOR_INLINE int
-commit (const ChainBand *band, ChainList *shared, int n)
+relax_round (const Batch *shared, const float *from, int stride, bool is_first, float contradicted,
+    bool deng_iyengar)
 {
-  const ChainList list = *shared;
-  const VecI32 lanes = { EACH_LANE_32 (LANE_SAME) };
-  uint8_t *probability = band->probability;
-  int kept = 0, own = 0;
+  const Batch batch = *shared;
+  const VecF32 beyond = splat_f32 (rlx_edge_model.beyond_the_end);
+  int updates = 0;
 
-  /* Short of certainty, or some setting would have to have all the weight. */
-  for (int at = 0; at < list.count; at++)
-    probability[list.place[at]] = (uint8_t) min_int (list.probability[at], SETTLED_EDGE);
-  for (int at = 0; at < list.count; at += LANES_32) {
-    const VecI32 place = load_i32 (list.place + at), value = load_i32 (list.probability + at);
-    const VecI32 listed = lanes < list.count - at;
-    const unsigned stay = mask_bits_32 (listed & (value > SETTLED_BLANK) & (value < SETTLED_EDGE));
+  for (int i = 0; i < batch.count; i += LANES_32) {
+    const VecF32 edge = load_f32 (from + i);
+    const VecF32 before =
+        select_f32 (load_i32 (batch.behind + i) >= stride, load_f32 (from + i - stride), beyond);
+    const VecF32 after =
+        select_f32 (load_i32 (batch.ahead + i) >= stride, load_f32 (from + i + stride), beyond);
+    const VecI32 unsettled =
+        is_first ? lane_numbers_i32 () < batch.count - i : (edge > LEAST) & (edge < MOST);
+    const VecF32 updated =
+        update (edge, before * after, (1 - before) * (1 - after), contradicted, deng_iyengar);
 
-    own +=
-        count_bits (mask_bits_32 (listed & (place >= band->own_first) & (place < band->own_end)));
-    store_compressed (list.place + kept, place, stay);
-    store_compressed (list.probability + kept, value, stay);
-#pragma GCC unroll 3
-    for (int i = 0; i < n; i++)
-      store_compressed (list.neighbour[i] + kept, load_i32 (list.neighbour[i] + at), stay);
-#pragma GCC unroll 7
-    for (int subset = 1; subset < 1 << n; subset++)
-      store_compressed (list.against[subset] + kept, load_i32 (list.against[subset] + at), stay);
-    kept += count_bits (stay);
+    store_f32 (batch.spare + i, select_f32 (unsettled, clamp_f32 (updated, LEAST, MOST), edge));
+    updates += count_bits (mask_bits_32 (unsettled));
   }
-  shared->count = kept;
-  return own;
+  return updates;
 }
 
-static int
-relax (ChainBand *band)
+static Effort
+relax (Batch *batch, float **column, const ChainRule *rule)
 {
-  update (band, &band->lists[LIST_OF_TWO], 2);
-  update (band, &band->lists[LIST_OF_THREE], 3);
-  return commit (band, &band->lists[LIST_OF_TWO], 2) +
-         commit (band, &band->lists[LIST_OF_THREE], 3);
+  Effort effort = { 0 };
+
+  while (effort.rounds < rule->iterations) {
+    float *const from = *column;
+    const int stride = stride_of_round (effort.rounds, rule->iterations);
+    const int updates =
+        rule->deng_iyengar
+            ? relax_round (batch, from, stride, effort.rounds == 0, rule->contradicted, true)
+            : relax_round (batch, from, stride, effort.rounds == 0, rule->contradicted, false);
+
+    if (updates == 0)
+      break;
+    *column = batch->spare;
+    batch->spare = from;
+    effort.updates += updates;
+    effort.rounds++;
+  }
+  return effort;
+}
+
+static void
+mark (const Batch *shared, const float *cold)
+{
+  const Batch batch = *shared;
+  const VecF32 moving_pace = splat_f32 (rlx_edge_model.record_pace),
+               still_pace = splat_f32 (rlx_edge_model.still_pace);
+
+  for (int i = 0; i < batch.count; i += LANES_32) {
+    const VecI32 marks = load_i32 (batch.points.marks + i), label = marks & LABEL_BITS;
+    const VecF32 warm = load_f32 (batch.warm + i), before = record_of (marks);
+    const VecF32 pace = select_f32 ((marks & MARK_IS_STILL) != 0, still_pace, moving_pace);
+    const VecF32 result = warm + COLD_SHARE * (load_f32 (cold + i) - warm);
+    /* Away from the middle, or rounding would stop it short of never and always. */
+    const VecF32 record =
+        select_f32 (marks < MARK_IS_NEW, before + pace * (result - before), result);
+    const VecI32 steps =
+        to_i32 (record * (TRACE_RECORD / TRACE_RECORD_STEP) + 0.1f + 0.8f * result);
+    const VecI32 probability = to_i32 (UINT8_MAX * warm + 0.5f) & ~LABEL_BITS;
+
+    store_i32 (batch.points.marks + i,
+        (marks & MARK_IS_STILL) | probability | label |
+            ((probability & TRACE_IS_EDGE) | steps * TRACE_RECORD_STEP | label) << TRACE_SHIFT);
+  }
+}
+
+static Effort
+decide (Batch *batch, const ChainRule *rule)
+{
+  Effort effort;
+
+  look_back (batch, rule);
+  seed (batch, rule);
+  effort = relax (batch, &batch->warm, rule);
+  if (rule->trails)
+    effort = add_efforts (effort, relax (batch, &batch->cold, rule));
+  mark (batch, rule->trails ? batch->cold : batch->warm);
+  return effort;
+}
+
+VECTOR_INLINE VecI32
+smoothed (const int32_t *positions, VecI32 is_inner)
+{
+  const VecI32 here = load_i32 (positions);
+
+  return select_i32 (
+      is_inner, (load_i32 (positions - 1) + 2 * here + load_i32 (positions + 1) + 2) >> 2, here);
+}
+
+static void
+give_back (const Batch *shared, int first, Chain *chain)
+{
+  const VecI32 lanes = lane_numbers_i32 ();
+  const Batch batch = *shared;
+  VecI32 marks = { 0 };
+
+  for (int i = 0; i < chain->count; i += LANES_32)
+    marks |= load_i32 (batch.points.marks + first + i) & (lanes < chain->count - i);
+  chain->is_blank = !mask_bits_32 ((marks & UINT8_MAX & ~LABEL_BITS) != 0);
+  chain->leaves_trace = mask_bits_32 ((marks >> TRACE_SHIFT & UINT8_MAX & ~LABEL_BITS) != 0);
+  if (chain->is_blank && !chain->leaves_trace)
+    return;
+  for (const Fragment *part = chain->first; part; first += part->count, part = part->next) {
+    const Points to = part->band->points;
+
+    for (int i = 0, count = part->count, at = part->first; i < count; i += LANES_32) {
+      const VecI32 is_inner =
+          (load_i32 (batch.behind + first + i) > 0) & (load_i32 (batch.ahead + first + i) > 0);
+
+      store_first_i32 (to.x + at + i, smoothed (batch.points.x + first + i, is_inner), count - i);
+      store_first_i32 (to.y + at + i, smoothed (batch.points.y + first + i, is_inner), count - i);
+      store_first_i32 (to.marks + at + i, load_i32 (batch.points.marks + first + i), count - i);
+    }
+  }
 }
 
 const ChainKernels ISA_NAME (
-    rlx_chain_kernels) = { .find = find, .enlist = enlist, .relax = relax };
+    rlx_chain_kernels) = { .append = append, .decide = decide, .give_back = give_back };

@@ -1,53 +1,49 @@
 /* SPDX-License-Identifier: MIT */
-/* The Deng-Iyengar update on lists of thin candidates. */
+/* Relaxation along chains. Each point is an edge or not, and has a neighbour on either side. */
 #pragma once
 
-#include "edge/maps.h"
-#include "edge/relax/dictionary.h"
+#include "edge/trails.h"
 
-#define MAX_SUBSETS (1 << MAX_MARKS)
+#define WIDEST_STRIDE 16 /* points from one to its neighbours */
 
+/* Chains of one scale, laid end to end. Every column may be read WIDEST_STRIDE entries before its
+ * start, and read and written that far and a vector beyond `count`. */
 typedef struct {
-  /* 1 + the setting made of marks a < b < c, at [c][a][b]; 0 if the dictionary lacks it. */
-  uint8_t setting[N_MARKS][N_MARKS][N_MARKS];
-  /* By that number and edge label: P(setting | no edge) / P(setting | label); 0 for number 0. */
-  float against[MAX_SETTINGS + 1][4];
-} ChainTables;
-
-/* Unsettled pixels, a column for each field. Places are offsets into a band's probabilities. */
-typedef struct {
+  Points points;
+  int32_t *behind, *ahead; /* how many points of the same chain */
+  float *cold, *warm;      /* the probabilities without the last frame, and with it */
+  float *spare;
   int count;
-  int32_t *place, *probability;
-  int32_t *neighbour[MAX_MARKS];
-  int32_t *against[MAX_SUBSETS]; /* float bits, for each subset of the neighbours but the empty */
-} ChainList;
-
-/* Most candidates have at most two others beside them, and take half the work of the rest. */
-enum {
-  LIST_OF_TWO,
-  LIST_OF_THREE,
-  N_LISTS
-};
+  Scale scale;
+} Batch;
 
 typedef struct {
-  uint8_t *probability;       /* a copy of the band's rows, with the stride of the seeds */
-  int32_t blank;              /* a place whose probability is always zero */
-  int32_t own_first, own_end; /* the places outside the overlap with other bands */
-  const uint8_t *seeds;
-  int32_t stride;
-  const ChainTables *tables;
-  ChainList lists[N_LISTS];
-} ChainBand;
+  bool deng_iyengar;
+  /* The support for a label that both neighbours contradict, where any other has 1. */
+  float contradicted;
+  int iterations;
+  float bend_cost;
+  const Trails *trails; /* the last frame's, or NULL for a cold start */
+  bool sides;
+} ChainRule;
+
+/* The neighbours of a round: ever further away, so that support travels, then ever nearer, so that
+ * lines end cleanly. */
+static inline int
+stride_of_round (int round, int iterations)
+{
+  return 1 << min_int (min_int (round, iterations - 1 - round), __builtin_ctz (WIDEST_STRIDE));
+}
 
 typedef struct {
-  /* Copies the seeds' probabilities at `width` places from `place`, and appends the unsettled ones
-   * to `found`. Returns its new end. */
-  int32_t *(*find) (const ChainBand *band, int32_t place, int width, int32_t *found);
+  void (*append) (Batch *batch, const Chain *chain);
 
-  void (*enlist) (ChainBand *band, int32_t *found, int count);
+  /* Relaxes the points and fills in their marks. */
+  Effort (*decide) (Batch *batch, const ChainRule *rule);
 
-  /* One round for every listed pixel; those that settle leave. Returns the band's own updates. */
-  int (*relax) (ChainBand *band);
+  /* Marks the chain that starts at `first` as blank, or gives its fragments their marks and
+   * smoothed positions. */
+  void (*give_back) (const Batch *batch, int first, Chain *chain);
 } ChainKernels;
 
 ISA_DECLARE_KERNELS (ChainKernels, rlx_chain_kernels);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include <glib.h>
 
-#include "edge/relax/dictionary.h"
+#include "edge/paper/dictionary.h"
 
 static void
 test_counts_match_the_paper (void)

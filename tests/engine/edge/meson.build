@@ -1,13 +1,15 @@
 # SPDX-License-Identifier: MIT
 edge_tests = {
   'dictionary': [],
-  'relaxation': ['oracle.c'],
-  'evidence': [],
+  'field': ['oracle.c'],
+  'chains': [],
+  'evidence': ['shapes.c'],
   'outline-map': [],
   'outline-net': ['outline-oracle.c'],
   'paper': [],
   'detection': [],
-  'warm-start': [],
+  'lines': ['shapes.c'],
+  'warm-start': ['shapes.c'],
 }
 foreach name, sources : edge_tests
   program = executable(name, name + '.c', sources, dependencies: [grey_dep, drive_dep])

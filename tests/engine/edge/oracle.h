@@ -2,7 +2,7 @@
 /* The three updates, written as the paper's equations are, in double precision. */
 #pragma once
 
-#include "edge/relax/dictionary.h"
+#include "edge/paper/dictionary.h"
 
 typedef struct {
   double of[RELAX_EDGE_LABELS];

@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: MIT */
+/* A gradient's ridge fades where lines meet, so corners and junctions are closed afterwards. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "edge/draw/sheet.h"
+
+#define LONGEST_BRIDGE (GAP_BAND_ROWS / 2 - 2)
+#define LEAST_COSINE 0.4f /* of the turn from a line to its bridge */
+#define N_WAYS 8
+
+typedef struct {
+  int x, y;
+} Pixel;
+
+static bool
+is_inside (const Scene *scene, Pixel pixel)
+{
+  return (unsigned) pixel.x < (unsigned) scene->width &&
+         (unsigned) pixel.y < (unsigned) scene->height;
+}
+
+/* A bridge in a tile that stands is no line to end on: it may be the first half of this one. */
+static inline bool
+can_end_on (const Sheet *sheet, const Area *area, Pixel edge)
+{
+  return !bit_at (&sheet->bridges, edge.x, edge.y) || area_holds (area, edge.x, edge.y);
+}
+
+static void
+ink_bridge (const Sheet *sheet, const Area *area, Pixel pixel, uint8_t mark)
+{
+  if (area_holds (area, pixel.x, pixel.y)) {
+    set_bit (&sheet->edges, pixel.x, pixel.y);
+    set_bit (&sheet->bridges, pixel.x, pixel.y);
+    byte_row (&sheet->marks, pixel.y)[pixel.x] = mark;
+  }
+}
+
+static int
+way_of (const LineEnd *end)
+{
+  static const int ways[3][3] = { { 5, 6, 7 }, { 4, 0, 0 }, { 3, 2, 1 } };
+  const int least = NORMAL_ONE * 0.383; /* the sine of half an eighth of a turn */
+
+  return ways[1 + (end->heading_y > least) - (end->heading_y < -least)]
+             [1 + (end->heading_x > least) - (end->heading_x < -least)];
+}
+
+/* Follows the last frame's line on from an end, and draws it again if it soon meets a line. */
+static bool
+close_as_before (const Sheet *sheet, const Area *area, const LineEnd *end)
+{
+  static const Pixel compass[N_WAYS] = { { 1, 0 }, { 1, 1 }, { 0, 1 }, { -1, 1 }, { -1, 0 },
+    { -1, -1 }, { 0, -1 }, { 1, -1 } };
+  static const int veers[] = { 2, -2, 1, -1, 0 }; /* the last is the best */
+  Pixel path[LONGEST_BRIDGE + 1] = { { end->x, end->y } };
+
+  for (int length = 0, way = way_of (end); length < min_int (end->reach * 3 / 2, LONGEST_BRIDGE);
+       length++) {
+    int next = -1;
+
+    for (size_t i = 0; i < sizeof veers / sizeof *veers; i++) {
+      const int tried = (way + veers[i]) & (N_WAYS - 1);
+      const Pixel pixel = { path[length].x + compass[tried].x, path[length].y + compass[tried].y };
+
+      if (!is_inside (sheet->scene, pixel))
+        continue;
+      if (!bit_at (&sheet->edges, pixel.x, pixel.y) || !can_end_on (sheet, area, pixel)) {
+        next = bit_at (&sheet->held, pixel.x, pixel.y) ? tried : next;
+      } else if (abs (veers[i]) < 2 ||
+                 length >= 2) { /* sooner, what is at the side is the line itself */
+        for (; length > 0; length--)
+          ink_bridge (sheet, area, path[length], end->mark);
+        return true;
+      }
+    }
+    if (next < 0)
+      return false;
+    way = next;
+    path[length + 1] = (Pixel){ path[length].x + compass[way].x, path[length].y + compass[way].y };
+  }
+  return false;
+}
+
+/* Bits `first` to `last` of a row, which are fewer than 64. */
+static inline uint64_t
+bits_between (const BitMap *map, int first, int last, int y)
+{
+  const uint32_t *words = bit_word (map, first, y);
+  const int shift = first % TILE_WIDTH;
+  const uint64_t bits = (words[0] | (uint64_t) words[1] << 32) >> shift | (uint64_t) words[2]
+                                                                              << 32 << (32 - shift);
+
+  return bits & ((UINT64_C (2) << (last - first)) - 1);
+}
+
+/* Where the end leads, relative to it. A bridge costs its length over the cosine of its turn. */
+typedef struct {
+  Pixel run;
+  float cost;
+} Bridge;
+
+static Bridge
+to_the_border (
+    const Scene *scene, const LineEnd *end, float heading_x, float heading_y, Bridge best)
+{
+  const float across = (float) (heading_x > 0 ? scene->width - end->x : end->x + 1);
+  const float down = (float) (heading_y > 0 ? scene->height - end->y : end->y + 1);
+  const float length = across * fabsf (heading_y) < down * fabsf (heading_x)
+                           ? across / fabsf (heading_x)
+                           : down / fabsf (heading_y);
+
+  return length < best.cost
+             ? (Bridge){ { (int) lrintf (length * heading_x), (int) lrintf (length * heading_y) },
+                 length }
+             : best;
+}
+
+static Bridge
+cheapest_bridge (const Sheet *sheet, const Area *area, const LineEnd *end, float reach)
+{
+  const float heading_x = (float) end->heading_x / NORMAL_ONE,
+              heading_y = (float) end->heading_y / NORMAL_ONE;
+  /* All that is within reach lies in a circle with the end on its rim. */
+  const int first = max_int (end->x - (int) (reach * (1 - heading_x) / 2), 0);
+  const int last = min_int (end->x + (int) (reach * (1 + heading_x) / 2), sheet->scene->width - 1);
+  const int top = max_int (end->y - (int) (reach * (1 - heading_y) / 2), 0);
+  const int bottom =
+      min_int (end->y + (int) (reach * (1 + heading_y) / 2), sheet->scene->height - 1);
+  Bridge best = to_the_border (sheet->scene, end, heading_x, heading_y, (Bridge){ .cost = reach });
+
+  for (int y = top; y <= bottom; y++) {
+    for (uint64_t bits = bits_between (&sheet->edges, first, last, y); bits; bits &= bits - 1) {
+      const Pixel edge = { first + __builtin_ctzll (bits), y },
+                  run = { edge.x - end->x, edge.y - end->y };
+      const float squared = (float) (run.x * run.x + run.y * run.y);
+      const float ahead = (float) run.x * heading_x + (float) run.y * heading_y;
+
+      if (squared < best.cost * ahead && ahead * ahead > LEAST_COSINE * LEAST_COSINE * squared &&
+          can_end_on (sheet, area, edge))
+        best = (Bridge){ run, squared / ahead };
+    }
+  }
+  return best;
+}
+
+static void
+close_gap (const Sheet *sheet, const Area *area, const LineEnd *end)
+{
+  Pixel run;
+
+  if (bit_at (&sheet->held, end->x, end->y) && close_as_before (sheet, area, end))
+    return;
+  run = cheapest_bridge (sheet, area, end, (float) min_int (end->reach, LONGEST_BRIDGE)).run;
+  for (int step = 1, steps = max_int (abs (run.x), abs (run.y)); step < steps; step++) {
+    const Pixel pixel = { (2 * (end->x * steps + run.x * step) + steps) / (2 * steps),
+      (2 * (end->y * steps + run.y * step) + steps) / (2 * steps) };
+
+    if (is_inside (sheet->scene, pixel))
+      ink_bridge (sheet, area, pixel, end->mark);
+  }
+}
+
+void
+rlx_sheet_close_gaps (const Sheet *sheet, const Plane *redrawn, int band)
+{
+  const Area frame = { *redrawn, { 0, sheet->scene->height } };
+
+  for (int i = 0; i < sheet->ends[band].count; i++)
+    close_gap (sheet, &frame, &sheet->ends[band].ends[i]);
+}

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: MIT */
+#include "edge/draw/sheet.h"
+
+#define PIXELS_PER_END 32 /* in a denser band, the last gaps stay open */
+
+static BitMap
+new_bit_map (Arena *arena, const Scene *scene)
+{
+  /* With blank words that a search for a bridge may read, while other rows are written. */
+  const ptrdiff_t stride = round_up (scene->width, ROW_ALIGN) / TILE_WIDTH + 2;
+
+  return (BitMap){
+    rlx_arena_alloc (arena, (size_t) stride * (size_t) scene->height, sizeof (uint32_t)), stride
+  };
+}
+
+Sheet
+rlx_sheet_new (Arena *arena, const Scene *scene)
+{
+  const int n_bands = divide_up (scene->height, GAP_BAND_ROWS);
+  const Sheet sheet = {
+    .scene = scene,
+    .edges = new_bit_map (arena, scene),
+    .doubts = new_bit_map (arena, scene),
+    .bridges = new_bit_map (arena, scene),
+    .held = new_bit_map (arena, scene),
+    .marks = rlx_byte_map_new (arena, scene->width, scene->height),
+    .ends = rlx_arena_alloc (arena, (size_t) n_bands, sizeof *sheet.ends),
+    .most_ends = scene->width * GAP_BAND_ROWS / PIXELS_PER_END,
+  };
+
+  for (int band = 0; !arena->failed && band < n_bands; band++)
+    sheet.ends[band].ends = rlx_arena_alloc (arena, (size_t) sheet.most_ends, sizeof (LineEnd));
+  return sheet;
+}
+
+static void
+keep_tiles (const uint32_t *from, const uint32_t *masks, int count, uint32_t *to)
+{
+  for (int tile = 0; tile < count; tile++)
+    to[tile] = from[tile] & masks[tile];
+}
+
+void
+rlx_sheet_wipe (const Sheet *sheet, const Area *area, bool warm)
+{
+  const BitMap *const wiped[] = { &sheet->edges, &sheet->doubts, &sheet->bridges };
+  const int n_tiles = area->redrawn.width;
+  uint32_t still[RELAX_MAX_SIZE / TILE_WIDTH], standing[RELAX_MAX_SIZE / TILE_WIDTH];
+
+  for (int top = area->rows.first; top < area->rows.end; top += TILE_HEIGHT) {
+    const TileMotion *motion = scene_motion_row (sheet->scene, top / TILE_HEIGHT);
+    const int16_t *redrawn = plane_row (&area->redrawn, top / TILE_HEIGHT);
+    const bool any = next_span (&area->redrawn, top / TILE_HEIGHT, &(Span){ 0 });
+
+    for (int tile = 0; tile < n_tiles; tile++) {
+      still[tile] = warm && !tile_moves (&motion[tile]) ? UINT32_MAX : 0;
+      standing[tile] = redrawn[tile] ? 0 : UINT32_MAX;
+    }
+    for (int y = top; y < min_int (top + TILE_HEIGHT, area->rows.end); y++) {
+      keep_tiles (bit_word (&sheet->edges, 0, y), still, n_tiles, bit_word (&sheet->held, 0, y));
+      for (size_t i = 0; any && i < sizeof wiped / sizeof *wiped; i++)
+        keep_tiles (bit_word (wiped[i], 0, y), standing, n_tiles, bit_word (wiped[i], 0, y));
+    }
+    sheet->ends[top / GAP_BAND_ROWS].count = 0;
+  }
+}

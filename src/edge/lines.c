@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: MIT */
+/* The line detector: traces chains at several scales, relaxes them, and draws those that are left.
+ * See docs/algorithms-edges.md. */
+#include "edge/draw/sheet_kernels.h"
+#include "edge/evidence/evidence.h"
+#include "edge/model.h"
+#include "edge/relax/relaxer.h"
+
+typedef struct {
+  const Compute *compute;
+  const Scene *scene;
+  const SheetKernels *kernels;
+  Plane redrawn;
+  const Evidence *evidence;
+  void *finder;
+  ChainRelaxer *relaxer;
+  Trails trails;
+  Sheet sheet;
+
+  const ChainList *list;
+  bool warm;
+  int first_gap_band;
+} Lines;
+
+static void *
+create (Arena *arena, const Compute *compute, const Scene *scene, const RelaxSettings *settings)
+{
+  const Evidence *evidence = settings->evidence == RELAX_EVIDENCE_OUTLINES
+                                 ? &rlx_outline_evidence
+                                 : &rlx_multiscale_evidence;
+  Lines *lines = rlx_arena_alloc (arena, 1, sizeof *lines);
+
+  if (lines)
+    *lines = (Lines){
+      .compute = compute,
+      .scene = scene,
+      .kernels = ISA_KERNELS (rlx_sheet_kernels, compute->isa),
+      .redrawn = rlx_plane_new (arena, scene->due.width, scene->due.height),
+      .evidence = evidence,
+      .finder = evidence->create (arena, compute, scene),
+      .relaxer = rlx_chain_relaxer_new (arena, compute),
+      .trails = rlx_trails_new (arena, scene),
+      .sheet = rlx_sheet_new (arena, scene),
+    };
+  return lines;
+}
+
+/* Each task follows the whole of every chain that enters its rows, so how the frame is shared out
+ * changes nothing but the time. */
+static Area
+area_of (const Lines *lines, int task)
+{
+  return (Area){ lines->redrawn,
+    rlx_band (lines->scene->height, GAP_BAND_ROWS, task, lines->compute->workers.count) };
+}
+
+static void
+prepare_task (void *context, int task, int worker)
+{
+  const Lines *lines = context;
+  const Area area = area_of (lines, task);
+
+  (void) worker;
+  rlx_trails_lay (&lines->trails, &area, lines->list);
+  rlx_sheet_wipe (&lines->sheet, &area, lines->warm);
+}
+
+static void
+draw_task (void *context, int task, int worker)
+{
+  const Lines *lines = context;
+  const Area area = area_of (lines, task);
+
+  (void) worker;
+  rlx_sheet_draw (&lines->sheet, &area, lines->list, &lines->trails);
+}
+
+static void
+close_task (void *context, int task, int worker)
+{
+  const Lines *lines = context;
+
+  (void) worker;
+  rlx_sheet_close_gaps (&lines->sheet, &lines->redrawn, lines->first_gap_band + 2 * task);
+}
+
+static void
+analyse (void *state, const Request *request, RelaxStats *stats)
+{
+  Lines *lines = state;
+  const Workers *workers = &lines->compute->workers;
+  const int n_gap_bands = divide_up (lines->scene->height, GAP_BAND_ROWS);
+  ChainRule rule = rlx_chain_rule (request->settings);
+  Effort effort;
+
+  lines->warm = is_warm (request);
+  rule.trails = lines->warm ? &lines->trails : NULL;
+  rule.sides = lines->evidence->has_sides;
+  rule.bend_cost = rule.sides ? rlx_edge_model.bend_cost : rlx_edge_model.outline_bend_cost;
+  rlx_worklist_mark (lines->scene, &lines->redrawn);
+  lines->list = lines->evidence->find (
+      lines->finder, &lines->redrawn, request->settings->sensitivity, lines->warm);
+  effort = rlx_chains_relax (lines->relaxer, lines->list, &rule);
+  rlx_workers_run (workers, workers->count, prepare_task, lines);
+  rlx_workers_run (workers, workers->count, draw_task, lines);
+  for (lines->first_gap_band = 0; lines->first_gap_band < 2; lines->first_gap_band++)
+    rlx_workers_run (
+        workers, divide_up (n_gap_bands - lines->first_gap_band, 2), close_task, lines);
+  report (lines->scene, effort, lines->kernels->count_edges (&lines->sheet), stats);
+}
+
+static const uint8_t *
+map_row (const void *state, RelaxOutput map, int y, uint8_t *spare)
+{
+  const Lines *lines = state;
+
+  lines->kernels->show (&lines->sheet, map, y, spare);
+  return spare;
+}
+
+const Analyser rlx_line_analyser = { .create = create, .analyse = analyse, .map_row = map_row };

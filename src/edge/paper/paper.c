@@ -1,0 +1,131 @@
+/* SPDX-License-Identifier: MIT */
+/* The paper's three systems: differences in one pass over the frame, relaxation in a second. */
+#include <string.h>
+
+#include "edge/paper/field.h"
+#include "edge/paper/map_kernels.h"
+#include "scene/carry.h"
+
+typedef struct {
+  const Compute *compute;
+  const Scene *scene;
+  const MapKernels *kernels;
+  EdgeMaps maps;
+  ByteMap spare;
+
+  Dictionary dictionary;
+  Support support;
+  double p_e; /* that the support was weighed for */
+  Differences *differences;
+  Field *field;
+
+  int n_bands;
+  Effort *efforts; /* of each band */
+  double sensitivity;
+  bool warm;
+} Paper;
+
+static void *
+create (Arena *arena, const Compute *compute, const Scene *scene, const RelaxSettings *settings)
+{
+  Paper *paper = rlx_arena_alloc (arena, 1, sizeof *paper);
+
+  if (!paper)
+    return NULL;
+  paper->compute = compute;
+  paper->scene = scene;
+  paper->kernels = ISA_KERNELS (rlx_map_kernels, compute->isa);
+  paper->maps.probability = rlx_byte_map_new (arena, scene->width, scene->height);
+  paper->maps.labels = rlx_byte_map_new (arena, scene->width, scene->height);
+  paper->spare = rlx_byte_map_new (arena, scene->width, scene->height);
+  rlx_dictionary_build (&paper->dictionary);
+  paper->differences = rlx_differences_new (arena, scene);
+  paper->field = rlx_field_new (
+      arena, compute, scene, settings, &paper->dictionary, &paper->support, paper->differences);
+  paper->n_bands = divide_up (scene->height, FIELD_BAND_ROWS);
+  paper->efforts = rlx_arena_alloc (arena, (size_t) paper->n_bands, sizeof (Effort));
+  return paper;
+}
+
+static Band
+band_of (const Paper *paper, int task)
+{
+  return rlx_band (paper->scene->height, TILE_HEIGHT, task, paper->n_bands);
+}
+
+static void
+measure_task (void *context, int task, int worker)
+{
+  const Paper *paper = context;
+
+  (void) worker;
+  rlx_differences_measure (paper->differences, band_of (paper, task), paper->sensitivity,
+      paper->warm ? &paper->maps.probability : NULL);
+}
+
+static void
+relax_task (void *context, int task, int worker)
+{
+  const Paper *paper = context;
+
+  paper->efforts[task] =
+      rlx_field_relax (paper->field, &paper->maps, band_of (paper, task), worker);
+}
+
+static void
+carry (Paper *paper, ByteMap *map)
+{
+  const ByteMap from = *map;
+
+  for (int tile_y = 0; tile_y < paper->scene->due.height; tile_y++)
+    carry_map_tiles (paper->scene, &from, tile_y, &paper->spare);
+  /* Edges are counted over whole rows, padding included. */
+  for (int y = 0; y < paper->scene->height; y++)
+    memset (byte_row (&paper->spare, y) + paper->scene->width, 0, TILE_WIDTH);
+  *map = paper->spare;
+  paper->spare = from;
+}
+
+static void
+analyse (void *state, const Request *request, RelaxStats *stats)
+{
+  Paper *paper = state;
+  const RelaxSettings *settings = request->settings;
+  const ByteMap *probability = &paper->maps.probability;
+  Effort effort = { 0 };
+
+  if (settings->p_e != paper->p_e) {
+    paper->p_e = settings->p_e;
+    rlx_dictionary_weigh (&paper->dictionary, settings->update, settings->p_e, &paper->support);
+  }
+  if (paper->scene->moves) {
+    carry (paper, &paper->maps.labels);
+    carry (paper, &paper->maps.probability);
+  }
+  paper->sensitivity = settings->sensitivity;
+  paper->warm = is_warm (request);
+  rlx_workers_run (&paper->compute->workers, paper->n_bands, measure_task, paper);
+  rlx_workers_run (&paper->compute->workers, paper->n_bands, relax_task, paper);
+  for (int band = 0; band < paper->n_bands; band++)
+    effort = add_efforts (effort, paper->efforts[band]);
+  report (paper->scene, effort,
+      paper->kernels->count_edges (
+          probability->data, paper->scene->height * (int) probability->stride),
+      stats);
+}
+
+static const uint8_t *
+map_row (const void *state, RelaxOutput map, int y, uint8_t *spare)
+{
+  const Paper *paper = state;
+  const uint8_t *probability = byte_row (&paper->maps.probability, y);
+
+  if (map == RELAX_OUTPUT_PROBABILITY)
+    return probability;
+  paper->kernels->show_edges (probability,
+      map == RELAX_OUTPUT_LABELS ? byte_row (&paper->maps.labels, y) : NULL, paper->scene->width,
+      spare);
+  return spare;
+}
+
+const Analyser rlx_paper_analyser = { .create = create, .analyse = analyse, .map_row = map_row };

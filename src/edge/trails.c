@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: MIT */
+#include "edge/trails.h"
+
+#include <string.h>
+
+static ByteMap
+new_map (Arena *arena, const Scene *scene, int scale)
+{
+  const Plane *picture = &scene->picture.at[scale][0];
+  /* is_covered() looks two rows beyond the picture. */
+  ByteMap map = rlx_byte_map_new (arena, picture->width, picture->height + 2);
+
+  if (map.data)
+    map.data += map.stride;
+  return map;
+}
+
+Trails
+rlx_trails_new (Arena *arena, const Scene *scene)
+{
+  Trails trails = { .scene = scene };
+
+  for (int scale = SCALE_FULL; scale < LINE_SCALES; scale++)
+    trails.of[scale] = new_map (arena, scene, scale + 1);
+  trails.covered[SCALE_HALF] = trails.of[SCALE_FULL];
+  for (int scale = SCALE_CELL; scale < LINE_SCALES; scale++)
+    trails.covered[scale] = new_map (arena, scene, scale);
+  return trails;
+}
+
+static void
+clear_tiles (const Trails *trails, const ByteMap *map, int scale, int tile_y, Span span)
+{
+  const Band rows = plane_band (&trails->scene->picture.at[scale][0], TILE_HEIGHT >> scale, tile_y);
+
+  for (int y = rows.first; y < rows.end; y++)
+    memset (
+        byte_row (map, y) + (span.first >> scale), 0, (size_t) (span.end - span.first) >> scale);
+}
+
+static void
+clear (const Trails *trails, const Area *area)
+{
+  for (int tile_y = area->rows.first / TILE_HEIGHT; tile_y * TILE_HEIGHT < area->rows.end;
+       tile_y++) {
+    for (Span span = { 0 }; next_span (&area->redrawn, tile_y, &span);) {
+      for (int scale = SCALE_FULL; scale < LINE_SCALES; scale++)
+        clear_tiles (trails, &trails->of[scale], scale + 1, tile_y, span);
+      for (int scale = SCALE_CELL; scale < LINE_SCALES; scale++)
+        clear_tiles (trails, &trails->covered[scale], scale, tile_y, span);
+    }
+  }
+}
+
+static inline __attribute__ ((always_inline)) void
+lay_fragment (const Trails *trails, const Area *area, int scale, const Fragment *fragment)
+{
+  const Points points = fragment->band->points;
+
+  for (int i = fragment->first, end = i + fragment->count; i < end; i++) {
+    const int x = (points.x[i] + PIXEL / 2) >> PIXEL_SHIFT,
+              y = (points.y[i] + PIXEL / 2) >> PIXEL_SHIFT;
+    const uint8_t trace = (uint8_t) (points.marks[i] >> TRACE_SHIFT);
+    uint8_t *kept = byte_row (&trails->of[scale], y >> (scale + 1)) + (x >> (scale + 1));
+
+    if (!area_holds (area, x, y))
+      continue;
+    if (!(trace & TRACE_IS_EDGE)) {
+      *kept = (uint8_t) max_int (*kept, trace);
+      continue;
+    }
+    *kept = trace;
+    for (int coarser = max_int (scale + 1, SCALE_CELL); coarser < LINE_SCALES; coarser++)
+      byte_row (&trails->covered[coarser], y >> coarser)[x >> coarser] = trace;
+  }
+}
+
+void
+rlx_trails_lay (const Trails *shared_trails, const Area *shared_area, const ChainList *list)
+{
+  const Trails trails = *shared_trails; /* copies that the stores cannot alias */
+  const Area area = *shared_area;
+  const Chain *chain = list->chains, *const end = chain + list->count;
+
+  clear (shared_trails, shared_area);
+#pragma GCC unroll 4
+  for (Scale scale = SCALE_FULL; scale < LINE_SCALES; scale++) {
+    for (; chain < end && chain->scale == scale; chain++) {
+      if (!chain->leaves_trace || !bands_overlap (chain->rows, area.rows))
+        continue;
+      for (const Fragment *part = chain->first; part; part = part->next)
+        lay_fragment (&trails, &area, (int) scale, part);
+    }
+  }
+}
