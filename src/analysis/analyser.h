@@ -33,6 +33,7 @@ typedef struct {
   bool relearn; /* nor do the classes and their ids */
   /* A target shows confidence. Every tile is due on the frame that this turns on. */
   bool wants_confidence;
+  bool is_measurement; /* the input is GRAY16, as from a thermal, depth or scientific camera */
 } Request;
 
 typedef struct {

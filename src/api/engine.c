@@ -170,7 +170,12 @@ relax_engine_process (RelaxEngine *engine, const RelaxImage *input, const RelaxT
   if (status != RELAX_OK)
     return status;
 
-  request = (Request){ .scene = engine->scene, .settings = &engine->settings };
+  request = (Request){
+    .scene = engine->scene,
+    .settings = &engine->settings,
+    .is_measurement =
+        input->format == RELAX_FORMAT_GRAY16_LE || input->format == RELAX_FORMAT_GRAY16_BE,
+  };
   for (int i = 0; i < n_targets; i++)
     request.wants_confidence |= targets[i].output == RELAX_OUTPUT_CONFIDENCE;
   rlx_scene_builder_advance (engine->builder, input, &engine->settings,

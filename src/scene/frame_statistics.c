@@ -15,7 +15,8 @@
  * differ by less are taken as equal, and as too little noise is far the worse guess, the estimate
  * errs high by a third of its square. */
 #define SAMPLING_ERROR 2.5f
-#define FEW_PATCHES 12 /* too few to go by */
+#define FEW_PATCHES 12      /* too few to go by */
+#define CUT_NOISE_MEAN 0.4f /* in sigmas, of noise whose lower half is cut to zero */
 /* Noise changes no faster than this from one scale to the next; what does is the picture. */
 #define STEEPEST_CHANGE 2.6f
 /* At each end, so that a caption or a lamp does not set the contrast or the activity. */
@@ -130,13 +131,34 @@ noise_at (StatisticsMeter *meter, int scale, int n_witnesses)
   return (float) (sum << scale) / (float) n_quiet / QUIET_MEAN;
 }
 
+/* Where nearly all the picture is at black or white, half its noise is lost, and the quiet details
+ * say nothing of the other half. That lifts the mean off the limit by a known share of its sigma.
+ * Returns 0 for any other picture. */
+static float
+noise_at_limit (StatisticsMeter *meter)
+{
+  Patches *patches = &meter->patches;
+  const int count = patches->count;
+  const int margin = 2 * meter->kernels->select (patches->detail[1], 4 * count, 2 * count);
+  int16_t lifts[MAX_PATCHES];
+
+  for (int i = 0; i < count; i++) {
+    lifts[i] = (int16_t) min_int (
+        abs (patches->mean[i] - UNITS_BLACK), abs (patches->mean[i] - UNITS_WHITE));
+  }
+  if (meter->kernels->select (lifts, count, (int) ((1 - QUIET_SHARE) * (float) count)) >= margin)
+    return 0;
+  return (float) meter->kernels->select (lifts, count, count / 2) / CUT_NOISE_MEAN;
+}
+
 static Noise
 measure_noise (StatisticsMeter *meter, float least)
 {
+  const float at_limit = noise_at_limit (meter);
   const int n_witnesses = choose_witnesses (meter);
   const float error = SAMPLING_ERROR / sqrtf ((float) max_int (n_witnesses, FEW_PATCHES));
   Noise noise;
-  float *white = noise.white;
+  float *white = noise.white, rise;
 
   for (int scale = 0; scale < NOISE_SCALES; scale++)
     white[scale] = noise_at (meter, scale, n_witnesses) * (1 + error * error / 3);
@@ -148,8 +170,9 @@ measure_noise (StatisticsMeter *meter, float least)
     white[scale] = clamp_float (white[scale] / (1 + error),
         min_float (white[scale] * (1 + error), finer), STEEPEST_CHANGE * finer);
   }
+  rise = max_float (at_limit / max_float (rlx_noise_sigma (&noise), least), 1);
   for (int scale = 0; scale < NOISE_SCALES; scale++)
-    white[scale] = max_float (white[scale], least);
+    white[scale] = max_float (white[scale] * rise, least);
   return noise;
 }
 

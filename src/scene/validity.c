@@ -168,14 +168,17 @@ probe_interior (const Plane *cells, const Margins *margins, Rect box, int black)
 /* A framed picture is mostly lit and varied, as footage is, and fills half the frame or nearly all
  * of it one way. Otherwise the black is the background of an object, or a colour in a drawing. */
 static bool
-is_framed_picture (const Interior *interior, Rect box, const Plane *cells)
+is_framed_picture (const Interior *interior, const Margins *margins, Rect box, const Plane *cells)
 {
   const float across = (float) box.width / (float) cells->width;
   const float down = (float) box.height / (float) cells->height;
+  int area = 0;
 
+  for (int y = 0; y < cells->height; y++)
+    area += cells_between (margins[y], cells->width);
   return interior->count > 0 &&
          (float) min_int (interior->lit, 2 * interior->varied) >= MOST * (float) interior->count &&
-         (across * down >= 0.5f || max_float (across, down) >= NEARLY_ALL);
+         (2 * area >= cells->width * cells->height || max_float (across, down) >= NEARLY_ALL);
 }
 
 static void
@@ -235,7 +238,7 @@ rlx_validity_follow (ValidityFinder *finder, const Pyramid *frame, Scene *scene)
   box = box_around (finder->found, cells);
   keep_only_regular_corners (finder->found, box, cells->width);
   interior = probe_interior (cells, finder->found, box, black);
-  if (!is_framed_picture (&interior, box, cells)) {
+  if (!is_framed_picture (&interior, finder->found, box, cells)) {
     for (int y = 0; y < cells->height; y++)
       finder->found[y] = (Margins){ 0 };
     interior = probe_interior (cells, finder->found, whole, black);

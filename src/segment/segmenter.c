@@ -1,40 +1,87 @@
 /* SPDX-License-Identifier: MIT */
-/* lbpsegment's analyser: learns the classes, then labels the frame by belief propagation.
+/* lbpsegment's analyser: finds the shading and the texture, learns the classes, then labels the
+ * frame by belief propagation.
  *
  * After S.-J. Xu, J.-Q. Han, J.-Q. Yu and L. Zhao, "Image segmentation using adaptive loopy belief
  * propagation" (2013). Equation numbers in this folder are that paper's. */
 #include <math.h>
 
 #include "segment/belief/labeller.h"
+#include "segment/shading/page.h"
+#include "segment/texture.h"
 
 typedef struct {
+  Light *light;
+  Page *page;
+  TextureMeter *texture;
   Learner *learner;
   Labeller *labeller;
+
+  float unrest;
+  bool could_be_page; /* in the last frame */
   const Classes *classes;
 } Segmenter;
 
 static void *
 create (Arena *arena, const Compute *compute, const Scene *scene, const RelaxSettings *settings)
 {
-  const int n_classes = settings->n_means ? settings->n_means : settings->classes;
   Segmenter *segmenter = rlx_arena_alloc (arena, 1, sizeof *segmenter);
 
+  (void) settings;
   if (segmenter) {
-    segmenter->learner = rlx_learner_new (arena, compute, n_classes);
-    segmenter->labeller = rlx_labeller_new (arena, compute, scene, n_classes);
+    segmenter->light = rlx_light_new (arena, compute->isa, scene);
+    segmenter->page = rlx_page_new (arena, compute->isa, scene);
+    segmenter->texture = rlx_texture_meter_new (arena, compute, scene);
+    segmenter->learner = rlx_learner_new (arena, compute, scene);
+    segmenter->labeller = rlx_labeller_new (arena, compute, scene);
   }
   return segmenter;
 }
 
+static bool
+models_surfaces (const Request *request)
+{
+  const RelaxSettings *settings = request->settings;
+
+  return settings->model == RELAX_MODEL_AUTO ? !request->is_measurement && !settings->n_means
+                                             : settings->model == RELAX_MODEL_SURFACES;
+}
+
+static Flattening
+find_shading (Segmenter *segmenter, const Request *request)
+{
+  const RelaxSettings *settings = request->settings;
+  const bool anew = request->relearn || request->scene->cut, could_be = segmenter->could_be_page;
+  Flattening light;
+
+  if (!models_surfaces (request) || !TUNE (SHADING, 1))
+    return (Flattening){ 0 };
+  light = rlx_light_follow (segmenter->light, anew);
+  /* With more classes, a stain can have one of its own. */
+  segmenter->could_be_page = (settings->n_means ? settings->n_means : settings->classes) == 2 && TUNE (PAGE, 1);
+  return segmenter->could_be_page ? rlx_page_follow (segmenter->page, light, anew || !could_be) : light;
+}
+
+static float
+follow_unrest (Segmenter *segmenter, const Request *request)
+{
+  const Scene *scene = request->scene;
+  const int n_tiles = scene->due.width * scene->due.height;
+  int moving = 0;
+
+  for (int tile = 0; tile < n_tiles && scene->moves; tile++)
+    moving += scene->motion[tile].camera.x || scene->motion[tile].camera.y || (TUNE (SUBJ, 0) && scene->motion[tile].subject_cells);
+  return segmenter->unrest = fmaxf (fminf (TUNE (UNREST, 4) * (float) moving / (float) n_tiles, 1),
+             request->relearn ? 0 : TUNE (UNREST_KEPT, 0.95f) * segmenter->unrest);
+}
+
 static void
-report (const Classes *classes, const Tally *tally, const Scene *scene, RelaxStats *stats)
+report (const Classes *classes, const int *areas, const Scene *scene, RelaxStats *stats)
 {
   const double pixels = (double) scene->width * scene->height;
   const float noise = rlx_noise_sigma (&scene->noise[0]);
   const Levels *levels = &scene->levels;
 
-  stats->iterations = tally->effort.rounds;
-  stats->updates = (double) tally->effort.updates / pixels;
   stats->n_classes = classes->count;
   for (int id = 0; id < classes->count; id++) {
     const float variance = noise * noise * classes->grain[id] + classes->own_texture[id];
@@ -42,7 +89,7 @@ report (const Classes *classes, const Tally *tally, const Scene *scene, RelaxSta
     stats->classes[id] = (RelaxClass){
       .mean = levels_to_sample (levels, classes->shade[id].plane[0]),
       .sigma = has_member (classes->active, id) ? sqrtf (variance) / levels->gain : 0,
-      .area = (double) tally->pixels[id] / pixels,
+      .area = (double) areas[id] / pixels,
       .color = rlx_units_to_color (levels, classes->shade[id].plane),
     };
   }
@@ -52,21 +99,25 @@ static void
 analyse (void *state, const Request *request, RelaxStats *stats)
 {
   Segmenter *segmenter = state;
-  const Classes *classes = rlx_learner_update (segmenter->learner, request);
-  Likelihood likelihood;
-  const Labelling labelling = {
-    .likelihood = &likelihood,
-    .iterations = request->settings->iterations,
-    .all_due = classes->moved,
-    .holds_past = !request->restart,
-    .wants_confidence = request->wants_confidence,
+  const Scene *scene = request->scene;
+  const Flattening flattening = find_shading (segmenter, request);
+  const Appearance appearance = {
+    .of_surfaces = models_surfaces (request) && (!flattening.of_page || TUNE (PAGESURF, 0)),
+    .boost = flattening.boost,
+    .unrest = follow_unrest (segmenter, request),
+    .coarse_scale = rlx_coarse_scale (scene),
+    .texture = rlx_texture_measure (segmenter->texture, models_surfaces (request) && !flattening.of_page),
   };
-  Tally tally;
+  const Classes *classes =
+      rlx_learner_update (segmenter->learner, request, &appearance, flattening.change);
+  int areas[RELAX_MAX_CLASSES];
+  const Effort effort = rlx_labeller_run (segmenter->labeller, &(Labelling){ request, &appearance, classes });
 
+  rlx_labeller_count (segmenter->labeller, areas);
   segmenter->classes = classes;
-  rlx_likelihood_init (&likelihood, classes, request->scene, request->settings->p_e);
-  rlx_labeller_run (segmenter->labeller, &labelling, &tally);
-  report (classes, &tally, request->scene, stats);
+  stats->iterations = effort.rounds;
+  stats->updates = (double) effort.updates / ((double) scene->width * scene->height);
+  report (classes, areas, scene, stats);
 }
 
 static bool
@@ -78,14 +129,14 @@ same_mean (const RelaxMean *a, const RelaxMean *b)
 static Change
 compare (const RelaxSettings *a, const RelaxSettings *b)
 {
-  if (a->n_means != b->n_means || (a->n_means == 0 && a->classes != b->classes))
-    return CHANGE_ANALYSER;
+  if (a->n_means != b->n_means || a->model != b->model || a->warm_start != b->warm_start)
+    return CHANGE_RESULT;
   for (int i = 0; i < a->n_means; i++) {
     if (!same_mean (&a->means[i], &b->means[i]))
       return CHANGE_RESULT;
   }
-  if (a->sigma != b->sigma || a->warm_start != b->warm_start)
-    return CHANGE_RESULT;
+  if (a->sigma != b->sigma || (a->n_means == 0 && a->classes != b->classes))
+    return CHANGE_LABELS;
   return a->p_e != b->p_e || a->iterations != b->iterations ? CHANGE_LABELS : CHANGE_NOTHING;
 }
 

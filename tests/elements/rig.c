@@ -9,7 +9,7 @@
 const gchar *const elements[N_ELEMENTS] = { "relaxedge", "lbpsegment" };
 const gchar *const meta_names[N_ELEMENTS] = { "GstRelaxEdgeMeta", "GstLbpSegmentMeta" };
 const gchar *const remembering[N_ELEMENTS] = { "relaxedge output=probability",
-  "lbpsegment output=confidence" };
+  "lbpsegment output=confidence sigma=30" };
 
 const Mode modes[N_MODES] = {
   { "relaxedge output=edges", MAKES_MAP },

@@ -1,50 +1,62 @@
 /* SPDX-License-Identifier: MIT */
 #include "segment/belief/belief_kernels.h"
 
-#include "base/simd/bytes.h"
-#include "base/simd/lanes.h"
-#include "segment/belief/field.h"
-
-/* The second colour follows this many runs behind the first, whose messages are by then written
- * but still in the first-level cache. */
-#define COLOUR_LAG 2
+#include "segment/belief/phases.h"
 
 /* Votes stand in for messages at this many times their score, which gives them about the same sum.
- * A pixel whose neighbours all agree then has full confidence, as it does in a pruned run. */
+ * A pixel whose neighbours all agree then has full confidence, as it does in a pruned block. */
 #define VOTES_FOR_MESSAGES 3
 #define CONFIDENCE_PER_SCORE 3
 
+/* One label's scores in a block and in the four around it. */
+typedef struct {
+  LabelScores *own;
+  const LabelScores *beyond[DIRECTIONS];
+} Hearing;
+
+VECTOR_INLINE Hearing
+hearing_of (const Graph *graph, const Macroblock *block, int id)
+{
+  Hearing hearing = { .own = block->scores[id] };
+
+  UNROLLED
+  for (Heading heading = 0; heading < DIRECTIONS; heading++) {
+    const Macroblock *other = block + graph_step (graph, heading);
+    const LabelScores *const choices[2] = { &graph->silent, other->scores[id] };
+
+    hearing.beyond[heading] = choices[has_member (other->live, id)];
+  }
+  return hearing;
+}
+
 /* The evidence and what the four neighbours sent, which is also left in `heard`. */
 VECTOR_INLINE VecU8
-belief_in (const Node *node, int at, int phase, bool listens, VecU8 heard[DIRECTIONS])
+belief_in (const Hearing *hearing, int phase, int at, bool listen, VecU8 heard[DIRECTIONS])
 {
-  const int x = phase % 2, y = phase / 2;
-  const VecU8 silence = { 0 };
+  VecU8 belief = load_u8 (&hearing->own->evidence.phase[phase][at]);
 
-  heard[TO_LEFT] =
-      listens ? load_near (&node->sent[TO_RIGHT], sizeof *node, at, x - 1, y) : silence;
-  heard[TO_RIGHT] =
-      listens ? load_near (&node->sent[TO_LEFT], sizeof *node, at, x + 1, y) : silence;
-  heard[TO_ABOVE] =
-      listens ? load_near (&node->sent[TO_BELOW], sizeof *node, at, x, y - 1) : silence;
-  heard[TO_BELOW] =
-      listens ? load_near (&node->sent[TO_ABOVE], sizeof *node, at, x, y + 1) : silence;
-  return load_u8 (&node->evidence.phase[phase][at]) + heard[0] + heard[1] + heard[2] + heard[3];
+  UNROLLED
+  for (Heading from = 0; from < DIRECTIONS; from++) {
+    heard[from] = listen ? load_neighbours (&hearing->own->sent[from ^ 1],
+                               &hearing->beyond[from]->sent[from ^ 1], phase, at, from)
+                         : (VecU8){ 0 };
+    belief += heard[from];
+  }
+  return belief;
 }
 
 /* Under a Potts prior a message depends only on how far a label trails the best, so the work is
  * linear in the labels. */
 VECTOR_INLINE void
-send (Window *window, int run, const int *ids, int n_ids, int at, int phase, bool listens,
-    Outcome *outcome)
+send_phase (Macroblock *block, const int *ids, const Hearing *hearings, int n_ids, int phase, int at,
+    bool listen, Outcome *outcome)
 {
   VecU8 opinions[RELAX_MAX_CLASSES][DIRECTIONS], floors[DIRECTIONS] = { { 0 } };
-  VecU8 top = { 0 }, best = splat_u8 ((uint8_t) first_of (window->live[run]));
+  VecU8 top = { 0 }, best = splat_u8 ((uint8_t) first_of (block->live));
 
   for (int i = 0; i < n_ids; i++) {
     VecU8 heard[DIRECTIONS];
-    const VecU8 belief =
-        belief_in (&window->labels[ids[i]].nodes[RUN (run)], at, phase, listens, heard);
+    const VecU8 belief = belief_in (&hearings[i], phase, at, listen, heard);
 
     best = keep_unless_greater_u8 (best, splat_u8 ((uint8_t) ids[i]), belief, top);
     top = max_u8 (top, belief);
@@ -58,195 +70,153 @@ send (Window *window, int run, const int *ids, int n_ids, int at, int phase, boo
   for (int to = 0; to < DIRECTIONS; to++)
     floors[to] = sub_saturated_u8 (floors[to], splat_u8 (SUPPORT_REACH));
   for (int i = 0; i < n_ids; i++) {
-    Node *node = &window->labels[ids[i]].nodes[RUN (run)];
-
     UNROLLED
     for (int to = 0; to < DIRECTIONS; to++) {
       const VecU8 above = sub_saturated_u8 (opinions[i][to], floors[to]);
 
-      store_u8 (
-          &node->sent[to].phase[phase][at], average_u8 (above, average_u8 (above, (VecU8){ 0 })));
+      store_u8 (&hearings[i].own->sent[to].phase[phase][at],
+          average_u8 (above, average_u8 (above, (VecU8){ 0 })));
     }
     outcome->chosen |= (LabelSet) any_equal_u8 (best, splat_u8 ((uint8_t) ids[i])) << ids[i];
   }
-  outcome->changes += count_unequal_u8 (best, load_u8 (&window->best[RUN (run)].phase[phase][at]));
-  store_u8 (&window->best[RUN (run)].phase[phase][at], best);
+  outcome->changes += count_unequal_u8 (best, load_u8 (&block->best.phase[phase][at]));
+  store_u8 (&block->best.phase[phase][at], best);
 }
 
 VECTOR_INLINE void
-send_run (Window *window, int run, int n_ids, int colour, bool listens, Outcome *total)
+send_labels (
+    const Graph *graph, Macroblock *block, int n_ids, int colour, bool listen)
 {
-  LabelSet live = window->live[run];
-  Outcome outcome = *total;
+  LabelSet live = block->live;
+  Outcome outcome = block->outcome;
+  Hearing hearings[RELAX_MAX_CLASSES];
   int ids[RELAX_MAX_CLASSES];
 
-  for (int i = 0; i < n_ids; i++, live = without_first (live))
+  for (int i = 0; i < n_ids; i++, live = without_first (live)) {
     ids[i] = first_of (live);
-  for (int at = 0; at < RUN_BYTES; at += LANES_8) {
-    send (window, run, ids, n_ids, at, colour, listens, &outcome);
-    send (window, run, ids, n_ids, at, PHASES - 1 - colour, listens, &outcome);
+    hearings[i] = hearing_of (graph, block, ids[i]);
   }
-  *total = outcome;
+  for (int at = 0; at < QUADS; at += LANES_8) {
+    send_phase (block, ids, hearings, n_ids, colour, at, listen, &outcome);
+    send_phase (block, ids, hearings, n_ids, PHASES - 1 - colour, at, listen, &outcome);
+  }
+  block->outcome = outcome;
 }
 
 VECTOR_INLINE void
-update_run (Window *window, int run, int colour, bool listens, Outcome *outcome)
+send_colour (const Graph *graph, Macroblock *block, int colour, bool listen)
 {
-  /* Most runs have few labels, and a constant count keeps them in registers. */
-  if (outcome->labels == 2)
-    send_run (window, run, 2, colour, listens, outcome);
-  else if (outcome->labels == 3)
-    send_run (window, run, 3, colour, listens, outcome);
-  else if (outcome->labels == 4)
-    send_run (window, run, 4, colour, listens, outcome);
+  const int n_ids = count_members (block->live);
+
+  /* Most blocks have few labels, and a constant count keeps them in registers. */
+  if (n_ids == 2)
+    send_labels (graph, block, 2, colour, listen);
+  else if (n_ids == 3)
+    send_labels (graph, block, 3, colour, listen);
   else
-    send_run (window, run, outcome->labels, colour, listens, outcome);
+    send_labels (graph, block, n_ids, colour, listen);
 }
 
 static void
-propagate (Window *window, RunSet runs, bool first_round, Outcome *outcomes)
+send (const Graph *graph, Macroblock *block, int colour, bool listen)
 {
-  FOR_EACH (run, runs | runs << COLOUR_LAG) {
-    if (has_member (runs, run)) {
-      outcomes[run] = (Outcome){ .labels = count_bits (window->live[run]) };
-      if (first_round)
-        update_run (window, run, 0, false, &outcomes[run]);
-      else
-        update_run (window, run, 0, true, &outcomes[run]);
-    }
-    if (has_member (runs << COLOUR_LAG, run))
-      update_run (window, run - COLOUR_LAG, 1, true, &outcomes[run - COLOUR_LAG]);
-  }
+  if (colour)
+    send_colour (graph, block, 1, true);
+  else if (listen)
+    send_colour (graph, block, 0, true);
+  else
+    send_colour (graph, block, 0, false);
 }
 
-static void
-prune (Window *window, int run, LabelSet labels)
-{
-  window->live[run] &= ~labels;
-  FOR_EACH (id, labels) {
-    fill_field (&window->labels[id].nodes[RUN (run)].sent[TO_ABOVE], 0);
-    fill_field (&window->labels[id].nodes[RUN (run)].sent[TO_BELOW], 0);
-  }
-}
-
-/* Back from phases to picture order. */
+/* The adaptive local prior of equations 3 and 4: VOTE_SCORE for each of the eight neighbours whose
+ * provisional label is `id`. */
 VECTOR_INLINE void
-store_quads (RunMap rows, int at, const VecU8 phases[PHASES])
+count_votes (const Macroblock *block, int id, VecU8 votes[PHASES][CHUNKS])
 {
-  UNROLLED
-  for (int phase = 0; phase < PHASES; phase += 2) {
-    const int y = at / PHASE_WIDTH * 2 + phase / 2;
-    uint8_t *row = rows[y] + at % PHASE_WIDTH * 2;
-    VecU8 zipped[2];
+  VecU8 ballots[PHASES][CHUNKS];
 
-    zip_u8 (phases[phase], phases[phase + 1], zipped);
-    store_u8 (row, zipped[0]);
-    store_u8 (LANES_8 < WINDOW_WIDTH ? row + LANES_8 : rows[y + 2], zipped[1]);
+  FOR_EACH_VECTOR (phase, chunk) {
+    ballots[phase][chunk] = votes[phase][chunk] =
+        (VecU8) (load_u8 (&block->best.phase[phase][chunk * LANES_8]) == (uint8_t) id) & VOTE_SCORE;
   }
+  sum_regions (votes);
+  FOR_EACH_VECTOR (phase, chunk)
+    votes[phase][chunk] -= ballots[phase][chunk];
 }
 
-/* The adaptive local prior of equations 3 and 4: for each phase, VOTE_SCORE for each of the eight
- * neighbours whose provisional label is `id`. */
 VECTOR_INLINE void
-count_votes (VecU8 near[4][4], int id, VecU8 votes[PHASES])
+store_block (const Macroblock *block, VecU8 sites[PHASES][CHUNKS], const ByteMap *map)
 {
-  VecU8 ballots[4][4];
+  uint8_t *const corner = byte_row (map, block->y) + block->x;
+  const ptrdiff_t stride = map->stride;
 
   UNROLLED
-  for (int y = 0; y < 4; y++) {
-    UNROLLED
-    for (int x = 0; x < 4; x++)
-      ballots[y][x] = (VecU8) (near[y][x] == (uint8_t) id) & VOTE_SCORE;
+  for (int chunk = 0; chunk < CHUNKS; chunk++) {
+    const VecU8 phases[PHASES] = { sites[0][chunk], sites[1][chunk], sites[2][chunk],
+      sites[3][chunk] };
+
+    store_phases (corner, stride, chunk * LANES_8, phases);
   }
-  sum_regions (ballots, votes);
-  UNROLLED
-  for (int phase = 0; phase < PHASES; phase++)
-    votes[phase] -= ballots[1 + phase / 2][1 + phase % 2];
 }
 
 static void
-decide (const Window *window, int run, bool propagated, RunMap labels)
+decide (const Graph *graph, const Macroblock *block, bool propagated, const ByteMap *map)
 {
-  for (int at = 0; at < RUN_BYTES; at += LANES_8) {
-    VecU8 near[4][4], best[PHASES], top[PHASES] = { { 0 } };
+  VecU8 best[PHASES][CHUNKS], top[PHASES][CHUNKS];
 
-    UNROLLED
-    for (int phase = 0; phase < PHASES; phase++)
-      best[phase] = splat_u8 ((uint8_t) first_of (window->live[run]));
-    load_surroundings (&window->best[RUN (run)], at, near);
-    FOR_EACH (id, window->live[run]) {
-      const Node *node = &window->labels[id].nodes[RUN (run)];
-      VecU8 votes[PHASES], heard[DIRECTIONS];
-
-      count_votes (near, id, votes);
-      UNROLLED
-      for (int phase = 0; phase < PHASES; phase++) {
-        /* The subtraction makes room in the byte. */
-        const VecU8 score = propagated ? sub_saturated_u8 (belief_in (node, at, phase, true, heard),
-                                             splat_u8 (8 * VOTE_SCORE)) +
-                                             votes[phase]
-                                       : belief_in (node, at, phase, false, heard);
-
-        best[phase] =
-            keep_unless_greater_u8 (best[phase], splat_u8 ((uint8_t) id), score, top[phase]);
-        top[phase] = max_u8 (top[phase], score);
-      }
-    }
-    store_quads (labels, at, best);
+  FOR_EACH_VECTOR (phase, chunk) {
+    best[phase][chunk] = propagated ? splat_u8 ((uint8_t) first_of (block->live))
+                                    : load_u8 (&block->best.phase[phase][chunk * LANES_8]);
+    top[phase][chunk] = (VecU8){ 0 };
   }
+  FOR_EACH (id, propagated ? block->live : 0) {
+    const Hearing hearing = hearing_of (graph, block, id);
+    VecU8 votes[PHASES][CHUNKS], heard[DIRECTIONS];
+
+    count_votes (block, id, votes);
+    FOR_EACH_VECTOR (phase, chunk) {
+      /* The subtraction makes room in the byte. */
+      const VecU8 score = sub_saturated_u8 (belief_in (&hearing, phase, chunk * LANES_8, true, heard),
+                              splat_u8 (8 * VOTE_SCORE)) +
+                          votes[phase][chunk];
+
+      best[phase][chunk] = keep_unless_greater_u8 (
+          best[phase][chunk], splat_u8 ((uint8_t) id), score, top[phase][chunk]);
+      top[phase][chunk] = max_u8 (top[phase][chunk], score);
+    }
+  }
+  store_block (block, best, map);
 }
 
-/* The lead in the local posterior of equation 6. A lead in the beliefs would show where a run had
+/* The lead in the local posterior of equation 6. A lead in the beliefs would show where a block had
  * stopped a round before its neighbour. */
 static void
-rate (const Window *window, int run, bool propagated, RunMap confidence)
+rate (const Macroblock *block, bool propagated, const ByteMap *map)
 {
-  for (int at = 0; at < RUN_BYTES; at += LANES_8) {
-    VecU8 near[4][4], top[PHASES] = { { 0 } }, next[PHASES] = { { 0 } };
+  VecU8 top[PHASES][CHUNKS] = { { { 0 } } }, next[PHASES][CHUNKS] = { { { 0 } } };
 
-    load_surroundings (&window->best[RUN (run)], at, near);
-    FOR_EACH (id, window->live[run]) {
-      VecU8 votes[PHASES];
+  FOR_EACH (id, block->live) {
+    VecU8 votes[PHASES][CHUNKS];
 
-      count_votes (near, id, votes);
-      UNROLLED
-      for (int phase = 0; phase < PHASES; phase++) {
-        const VecU8 score =
-            load_u8 (&window->labels[id].nodes[RUN (run)].evidence.phase[phase][at]) +
-            (propagated ? votes[phase] * VOTES_FOR_MESSAGES : (VecU8){ 0 });
+    count_votes (block, id, votes);
+    FOR_EACH_VECTOR (phase, chunk) {
+      const VecU8 score = load_u8 (&block->scores[id]->evidence.phase[phase][chunk * LANES_8]) +
+                          (propagated ? votes[phase][chunk] * VOTES_FOR_MESSAGES : (VecU8){ 0 });
 
-        next[phase] = max_u8 (next[phase], min_u8 (score, top[phase]));
-        top[phase] = max_u8 (top[phase], score);
-      }
+      next[phase][chunk] = max_u8 (next[phase][chunk], min_u8 (score, top[phase][chunk]));
+      top[phase][chunk] = max_u8 (top[phase][chunk], score);
     }
-    UNROLLED
-    for (int phase = 0; phase < PHASES; phase++)
-      top[phase] = min_u8 (top[phase] - next[phase], splat_u8 (UINT8_MAX / CONFIDENCE_PER_SCORE)) *
-                   CONFIDENCE_PER_SCORE;
-    store_quads (confidence, at, top);
   }
-}
-
-static int
-count (RunMap labels, int label, int n_rows, uint64_t columns)
-{
-  int found = 0;
-
-  for (int y = 0; y < n_rows; y++) {
-    uint64_t bits = 0;
-
-    UNROLLED
-    for (int x = 0; x < WINDOW_WIDTH; x += LANES_8)
-      bits |= equal_bits_u8 (load_u8 (labels[y] + x), splat_u8 ((uint8_t) label)) << x;
-    found += count_bits (bits & columns);
+  FOR_EACH_VECTOR (phase, chunk) {
+    top[phase][chunk] = min_u8 (top[phase][chunk] - next[phase][chunk],
+                            splat_u8 (UINT8_MAX / CONFIDENCE_PER_SCORE)) *
+                        CONFIDENCE_PER_SCORE;
   }
-  return found;
+  store_block (block, top, map);
 }
 
 const BeliefKernels ISA_NAME (rlx_belief_kernels) = {
-  .propagate = propagate,
-  .prune = prune,
+  .send = send,
   .decide = decide,
   .rate = rate,
-  .count = count,
 };

@@ -1,244 +1,473 @@
 /* SPDX-License-Identifier: MIT */
 #include "segment/belief/evidence_kernels.h"
 
-#include "base/simd/lanes.h"
-#include "segment/belief/field.h"
+#include "segment/belief/phases.h"
+#include "segment/shading/boost_vectors.h"
+#include "segment/slopes.h"
 
-static void
-read_cells (Window *window, const Likelihood *likelihood, int run)
+#define WORD_CHUNKS (QUADS / LANES_16)
+
+/* A word for each quad of a block. */
+typedef struct {
+  VecI16 chunk[WORD_CHUNKS];
+} QuadWords;
+
+/* One vector of quads. Pixels share the chroma and the weight of their quad's first phase. */
+typedef struct {
+  VecI16 value[MAX_PLANES][PHASES], weight[PHASES];
+  VecI16 shaded[PHASES]; /* intensity, as it is in the picture */
+} QuadValues;
+
+/* A block's samples in one plane, with one more all round. */
+typedef struct {
+  const int16_t *corner;
+  ptrdiff_t stride;
+} View;
+
+typedef int16_t SpareRows[BLOCK_SIDE + 2][BLOCK_SIDE + 2];
+
+typedef struct {
+  View values[MAX_PLANES], weights, boost;
+  SpareRows spare[MAX_PLANES + 2];
+} Views;
+
+static __attribute__ ((noinline)) View
+copy_rows (const Plane *plane, int x, int y, SpareRows spare)
 {
-  const int16_t *restrict sigmas = window->sigmas[run] + window->left / CELL_SIZE;
-  const int16_t *restrict remembered = window->remembered[run] + window->left / CELL_SIZE;
-  uint32_t weights[RUN_CELLS];
-  int16_t moved[RUN_CELLS];
+  for (int row = 0; row < BLOCK_SIDE + 2; row++)
+    memcpy (spare[row], plane_row_clamped (plane, y + row - 1) + x - 1, sizeof spare[row]);
+  return (View){ &spare[1][1], BLOCK_SIDE + 2 };
+}
 
-  /* A cell is two lanes of a phase wide. */
-  for (int cell = 0; cell < RUN_CELLS; cell++)
-    weights[cell] = likelihood_weight (likelihood, sigmas[cell]) * 0x10001u;
-  for (int cell = 0; cell < RUN_CELLS; cell++)
-    moved[cell] = (int16_t) ~remembered[cell];
-  memcpy (window->weight[run], weights, sizeof weights);
-  memcpy (window->moved[run], moved, sizeof moved);
-  memcpy (window->moved[run] + PHASE_WIDTH, moved, sizeof moved);
+/* Planes have no rows beyond the frame, so blocks there look at a copy. */
+VECTOR_INLINE View
+view_of (const Plane *plane, const Macroblock *block, Scale scale, SpareRows spare)
+{
+  const int x = block->x >> scale, y = block->y >> scale;
+
+  return y > 0 && y + (BLOCK_SIDE >> scale) < plane->height
+             ? (View){ plane_row (plane, y) + x, plane->stride }
+             : copy_rows (plane, x, y, spare);
+}
+
+/* How much of the coarse map around each quad has each live label. Returns those that have any. */
+VECTOR_INLINE LabelSet
+measure_support (const Guide *guide, const Macroblock *block, QuadWords *support)
+{
+  const int n_rows = (BLOCK_SIDE >> guide->scale) + 2 * GUIDE_REACH;
+  const int left = (block->x >> guide->scale) - GUIDE_REACH;
+  const int top = (block->y >> guide->scale) - GUIDE_REACH;
+  const uint64_t in_reach = all_below (n_rows) * UINT64_C (0x0101010101010101);
+  _Alignas(MAX_VECTOR_BYTES) uint8_t around[GUIDE_SIDE * GUIDE_SIDE];
+  LabelSet present = 0;
+
+#pragma GCC unroll 8
+  for (int row = 0; row < GUIDE_SIDE; row++)
+    memcpy (around + row * GUIDE_SIDE, guide_row (guide, top + min_int (row, n_rows - 1)) + left,
+        GUIDE_SIDE);
+  FOR_EACH (id, block->live) {
+    QuadWords sum = { 0 };
+    uint64_t sites = 0;
+
+    UNROLLED
+    for (int at = 0; at < GUIDE_SIDE * GUIDE_SIDE; at += LANES_8)
+      sites |= equal_bits_u8 (load_u8 (around + at), splat_u8 ((uint8_t) id)) << at;
+    sites &= in_reach;
+    present |= (LabelSet) (sites != 0) << id;
+    for (int row = 0; row < n_rows; row++, sites >>= GUIDE_SIDE) {
+      const VecI16 across = (VecI16) load_rows_of_16 (guide->across[(uint8_t) sites], 0);
+
+#pragma GCC unroll 8
+      for (int chunk = 0; chunk < WORD_CHUNKS; chunk++)
+        sum.chunk[chunk] += across * load_i16 (guide->down[row] + chunk * LANES_16);
+    }
+    support[id] = sum;
+  }
+  return present;
+}
+
+/* The quads around each quad of a block. */
+typedef struct {
+  QuadWords slope, lowest, highest;
+} Surroundings;
+
+VECTOR_INLINE void
+look_around (const Plane *half_size, const Macroblock *block, Surroundings *found)
+{
+  SpareRows spare;
+  const View view = view_of (half_size, block, SCALE_HALF, spare);
+  const ptrdiff_t steps[4] = { -1, 1, -view.stride, view.stride };
+
+  for (int chunk = 0, at = 0; chunk < WORD_CHUNKS; chunk++, at += LANES_16) {
+    VecI16 around[4];
+
+    UNROLLED
+    for (int i = 0; i < 4; i++)
+      around[i] = load_square_i16 (view.corner + steps[i], view.stride, at);
+    found->slope.chunk[chunk] = slope_i16 (load_square_i16 (view.corner, view.stride, at), around);
+    found->lowest.chunk[chunk] = min_i16 (min_i16 (around[0], around[1]), min_i16 (around[2], around[3]));
+    found->highest.chunk[chunk] = max_i16 (max_i16 (around[0], around[1]), max_i16 (around[2], around[3]));
+  }
+}
+
+/* What the coarse map says of each label at each quad. */
+typedef struct {
+  bool are_flat; /* it says nothing */
+  QuadWords cost[RELAX_MAX_CLASSES];
+  /* The labels that may be only the halo of a blurred boundary, and in 32768ths, how surely each
+   * lies between two others that both have more support. */
+  LabelSet halos;
+  QuadWords flanked[RELAX_MAX_CLASSES];
+  Surroundings surroundings; /* only if there are any */
+} Priors;
+
+VECTOR_INLINE void
+find_halos (const Sites *sites, const Macroblock *block, const QuadWords *support, LabelSet present,
+    Priors *priors)
+{
+  const Likelihood *likelihood = sites->likelihood;
+
+  FOR_EACH (id, block->live) {
+    QuadWords flanks = { 0 };
+    bool is_flanked = false;
+
+    FOR_EACH (a, present) {
+      FOR_EACH (c, present & likelihood->opposite[id][a]) {
+        is_flanked = true;
+        for (int i = 0; i < WORD_CHUNKS; i++)
+          flanks.chunk[i] = max_i16 (flanks.chunk[i], min_i16 (support[a].chunk[i], support[c].chunk[i]));
+      }
+    }
+    if (!is_flanked)
+      continue;
+    priors->halos |= 1u << id;
+    for (int i = 0; i < WORD_CHUNKS; i++) {
+      const int16_t full = SUPPORT_ONE / (int) TUNE (HALO_RAMP, 16);
+      const VecI16 margin = max_i16 (flanks.chunk[i] - scale_i16 (support[id].chunk[i], splat_i16 (32767 * TUNE (HM, 0.25f))), (VecI16){ 0 });
+
+      priors->flanked[id].chunk[i] = min_i16 (margin, splat_i16 (full - 1)) * (int16_t) (32768 / full);
+    }
+  }
+  if (priors->halos)
+    look_around (sites->half_size, block, &priors->surroundings);
+}
+
+VECTOR_INLINE void
+consult_guide (const Sites *sites, const Macroblock *block, Priors *priors)
+{
+  const VecU16 lead = splat_u16 (sites->likelihood->coarse_lead * (65536 / SUPPORT_ONE));
+  QuadWords support[RELAX_MAX_CLASSES];
+  const LabelSet present = measure_support (sites->guide, block, support);
+
+  FOR_EACH (id, block->live) {
+    for (int i = 0; i < WORD_CHUNKS; i++)
+      priors->cost[id].chunk[i] = (VecI16) multiply_high_u16 ((VecU16) (SUPPORT_ONE - support[id].chunk[i]), lead);
+  }
+  if (sites->likelihood->has_halos && is_contested (without_first (block->live)))
+    find_halos (sites, block, support, present, priors);
+}
+
+VECTOR_INLINE void
+open_views (const Sites *sites, const Macroblock *block, int n_planes, bool pixels, Views *views)
+{
+  UNROLLED
+  for (int plane = 0; plane < n_planes; plane++) {
+    views->values[plane] = view_of (sites->values[plane], block,
+        pixels ? finest_scale (plane) : SCALE_FULL, views->spare[plane]);
+  }
+  views->weights =
+      view_of (sites->weights, block, pixels ? SCALE_CELL : SCALE_FULL, views->spare[MAX_PLANES]);
+  views->boost = pixels && sites->boost
+                     ? view_of (sites->boost, block, SCALE_CELL, views->spare[MAX_PLANES + 1])
+                     : (View){ 0 };
+}
+
+VECTOR_INLINE void
+load_all_phases (View view, int at, VecI16 phases[PHASES])
+{
+  load_split_square_i16 (view.corner, 2 * view.stride, at, phases);
+  load_split_square_i16 (view.corner + view.stride, 2 * view.stride, at, phases + 2);
+}
+
+VECTOR_INLINE VecI16
+load_cells (View cells, int at)
+{
+  return load_doubled_square_i16 (cells.corner, cells.stride, at);
+}
+
+VECTOR_INLINE void
+load_values (const Views *views, int n_planes, bool pixels, int at, QuadValues *quads)
+{
+  UNROLLED
+  for (int plane = 0; plane < n_planes; plane++) {
+    const View view = views->values[plane];
+
+    if (pixels && plane)
+      quads->value[plane][0] = load_square_i16 (view.corner, view.stride, at);
+    else
+      load_all_phases (view, at, quads->value[plane]);
+  }
+  if (!pixels) {
+    load_all_phases (views->weights, at, quads->weight);
+    return;
+  }
+  memcpy (quads->shaded, quads->value[0], sizeof quads->shaded);
+  quads->weight[0] = load_cells (views->weights, at);
+  if (views->boost.corner) {
+    const VecI16 boost = load_cells (views->boost, at);
+
+    UNROLLED
+    for (int plane = 0; plane < n_planes; plane++) {
+      UNROLLED
+      for (int phase = 0; phase < PHASES; phase++) if (plane == 0 || phase == 0)
+        quads->value[plane][phase] = flatten_i16 (quads->value[plane][phase], plane, boost);
+    }
+  }
 }
 
 /* `cost` plus that of a class in one plane. */
 VECTOR_INLINE VecI16
-add_cost (VecI16 cost, const Likelihood *likelihood, int plane, int id, VecI16 value, VecU16 weight)
+add_cost (VecI16 cost, const Likelihood *likelihood, int plane, int id, VecI16 distance, VecI16 weight)
 {
-  const VecU16 steps = multiply_high_u16 ((VecU16) abs_i16 (value - likelihood->mean[plane][id]),
+  const VecU16 steps = multiply_high_u16 ((VecU16) abs_i16 (distance),
       splat_u16 (likelihood->steps_per_unit[plane][id]));
   const VecU16 near = (VecU16) min_i16 ((VecI16) steps, splat_i16 (FURTHEST_STEP));
 
-  return add_saturated_i16 (cost, (VecI16) multiply_high_u16 (near * near + steps, weight));
+  return add_saturated_i16 (cost, (VecI16) multiply_high_u16 (near * near + steps, (VecU16) weight));
 }
 
-/* The second largest. */
-VECTOR_INLINE VecU8
-runner_up (const VecU8 four[PHASES])
+VECTOR_INLINE void
+cost_quads (const Likelihood *likelihood, const QuadValues *quads, int n_planes, bool pixels, int id,
+    VecI16 prior, VecI16 costs[PHASES])
 {
-  return max_u8 (min_u8 (max_u8 (four[0], four[1]), max_u8 (four[2], four[3])),
-      max_u8 (min_u8 (four[0], four[1]), min_u8 (four[2], four[3])));
+  VecI16 shared = prior;
+
+  UNROLLED
+  for (int phase = 0; phase < PHASES; phase++) {
+    const VecI16 weight = quads->weight[pixels ? 0 : phase];
+
+    if (!pixels || phase == 0) {
+      shared = prior;
+      UNROLLED
+      for (int plane = 1; plane < n_planes; plane++)
+        shared = add_cost (shared, likelihood, plane, id, quads->value[plane][phase] - likelihood->mean[plane][id], weight);
+    }
+    costs[phase] = add_cost (shared, likelihood, 0, id, quads->value[0][phase] - likelihood->mean[0][id], weight);
+  }
 }
 
-/* Fits one vector of quads, `at` into a run. Returns the labels that are near the best in
- * two pixels of a quad: a lone pixel would be outvoted anyway. */
-VECTOR_INLINE LabelSet
-fit_quads (Window *window, const Likelihood *likelihood, int n_planes, int run, int at)
+/* A flanked label is further from a pixel the steeper the slope is that the pixel is on. A thin
+ * layer has a plateau, and so has each side of a sharp edge. */
+VECTOR_INLINE void
+cost_halo (const Likelihood *likelihood, const QuadValues *quads, const Priors *priors, int id,
+    int chunk, VecI16 costs[PHASES])
 {
-  VecI16 luma[PHASES][2], chroma[MAX_PLANES][2], least[PHASES][2],
-      costs[RELAX_MAX_CLASSES][PHASES][2];
-  VecU16 weight[2];
-  LabelSet supported = 0;
+  const Surroundings *around = &priors->surroundings;
+
+  UNROLLED
+  for (int phase = 0; phase < PHASES; phase++) {
+    const VecI16 slope = min_i16 (around->slope.chunk[chunk],
+        min_i16 (quads->shaded[phase] - around->lowest.chunk[chunk],
+            around->highest.chunk[chunk] - quads->shaded[phase]));
+    const VecI16 excess = scale_i16 (max_i16 (slope, splat_i16 (likelihood->steepest[id])) - likelihood->steepest[id],
+        priors->flanked[id].chunk[chunk]);
+
+    costs[phase] = add_cost (costs[phase], likelihood, 0, id,
+        min_i16 (excess, splat_i16 (INT16_MAX / (int) TUNE (HALO_GAIN, 24))) * (int16_t) TUNE (HALO_GAIN, 12), quads->weight[0]);
+  }
+}
+
+/* How well each live label fits each site of one chunk, alone. */
+VECTOR_INLINE void
+fit_chunk (const Likelihood *likelihood, const Macroblock *block, const Views *views,
+ const Priors *priors, int n_planes, bool pixels, int chunk, VecU8 fits[][PHASES][CHUNKS])
+{
+  VecI16 costs[RELAX_MAX_CLASSES][2][PHASES], least[2][PHASES];
 
   UNROLLED
   for (int half = 0; half < 2; half++) {
-    const int quad = at + half * LANES_16, x = quad % PHASE_WIDTH;
-    const int y = run * RUN_HEIGHT / 2 + quad / PHASE_WIDTH;
+    QuadValues quads;
 
-    weight[half] = load_u16 (window->weight[run] + x);
+    load_values (views, n_planes, pixels, (2 * chunk + half) * LANES_16, &quads);
     UNROLLED
-    for (int plane = 1; plane < n_planes; plane++)
-      chroma[plane][half] = load_i16 (window->rows[plane][y] + window->left / 2 + x);
+    for (int phase = 0; phase < PHASES; phase++)
+      least[half][phase] = splat_i16 (INT16_MAX - FULL_FIT);
+    FOR_EACH (id, block->live) {
+      const int part = 2 * chunk + half;
+      VecI16 prior = splat_i16 (likelihood->handicap[id]);
+
+      if (!priors->are_flat)
+        prior += priors->cost[id].chunk[part];
+      cost_quads (likelihood, &quads, n_planes, pixels, id, prior,
+          costs[id][half]);
+      if (pixels && has_member (priors->halos, id))
+        cost_halo (likelihood, &quads, priors, id, part, costs[id][half]);
+      UNROLLED
+      for (int phase = 0; phase < PHASES; phase++)
+        least[half][phase] = min_i16 (least[half][phase], costs[id][half][phase]);
+    }
+  }
+  FOR_EACH (id, block->live) {
     UNROLLED
     for (int phase = 0; phase < PHASES; phase++) {
-      const int16_t *row = window->rows[0][2 * y + phase / 2] + window->left + 2 * x;
-      const VecI16 left = load_i16 (row), right = load_i16 (row + LANES_16);
-
-      luma[phase][half] = phase % 2 ? odds_i16 (left, right) : evens_i16 (left, right);
-      least[phase][half] = splat_i16 (INT16_MAX - FULL_FIT);
+      fits[id][phase][chunk] =
+          narrow_saturated_i16 (sub_saturated_i16 (least[0][phase] + FULL_FIT, costs[id][0][phase]),
+              sub_saturated_i16 (least[1][phase] + FULL_FIT, costs[id][1][phase]));
     }
-  }
-
-  FOR_EACH (id, window->live[run]) {
-    UNROLLED
-    for (int half = 0; half < 2; half++) {
-      VecI16 shared = splat_i16 (likelihood->handicap[id]);
-
-      UNROLLED
-      for (int plane = 1; plane < n_planes; plane++)
-        shared = add_cost (shared, likelihood, plane, id, chroma[plane][half], weight[half]);
-      UNROLLED
-      for (int phase = 0; phase < PHASES; phase++) {
-        costs[id][phase][half] =
-            add_cost (shared, likelihood, 0, id, luma[phase][half], weight[half]);
-        least[phase][half] = min_i16 (least[phase][half], costs[id][phase][half]);
-      }
-    }
-  }
-
-  FOR_EACH (id, window->live[run]) {
-    VecU8 fits[PHASES];
-
-    UNROLLED
-    for (int phase = 0; phase < PHASES; phase++) {
-      fits[phase] = narrow_saturated_i16 (least[phase][0] + FULL_FIT - costs[id][phase][0],
-          least[phase][1] + FULL_FIT - costs[id][phase][1]);
-      store_u8 (&window->labels[id].fit[RUN (run)].phase[phase][at], fits[phase]);
-    }
-    supported |= (LabelSet) any_i8 ((VecI8) runner_up (fits) > FULL_FIT - PRUNING_GAP) << id;
-  }
-  return supported;
-}
-
-static RunSet
-fit (Window *window, const Likelihood *likelihood, bool prunes)
-{
-  RunSet listed = 0, contested = 0;
-
-  for (int run = 0; run < window->n_runs; run++)
-    listed |= (RunSet) is_contested (window->live[run]) << run;
-  FOR_EACH (run, listed)
-    read_cells (window, likelihood, run);
-  FOR_EACH (run, listed) {
-    LabelSet live = 0;
-
-    for (int at = 0; at < RUN_BYTES; at += LANES_8) {
-      live |= likelihood->n_planes == 1 ? fit_quads (window, likelihood, 1, run, at)
-                                        : fit_quads (window, likelihood, MAX_PLANES, run, at);
-    }
-    if (prunes && live)
-      window->live[run] = live;
-    contested |= (RunSet) is_contested (window->live[run]) << run;
-  }
-  return contested;
-}
-
-/* Writes what a contested run will read of `labels` in the run above or below it, which either
- * lacks them or has no others. */
-static void
-fill_neighbour (Window *window, int run, Direction sends, LabelSet labels)
-{
-  const LabelSet live = run >= 0 && run < window->n_runs ? window->live[run] : 0;
-
-  if (is_contested (live))
-    labels &= ~live;
-  else if (live)
-    fill_field (&window->best[RUN (run)], (uint8_t) first_of (live));
-  FOR_EACH (id, labels) {
-    const bool wins = has_member (live, id);
-
-    fill_field (&window->labels[id].fit[RUN (run)], wins ? FULL_FIT : 0);
-    fill_field (&window->labels[id].nodes[RUN (run)].sent[sends], wins ? FULL_SUPPORT : 0);
   }
 }
 
 VECTOR_INLINE void
-gather_quads (Window *window, int run, int at)
+fit_block (const Sites *sites, const Macroblock *block, int n_planes, bool pixels,
+    VecU8 fits[][PHASES][CHUNKS])
 {
-  const uint8_t *const *rows = &window->past[run * RUN_HEIGHT + at / PHASE_WIDTH * 2];
-  VecU8 past[PHASES];
+  Priors priors;
+  Views views;
 
-  UNROLLED
-  for (int phase = 0; phase < PHASES; phase++) {
-    const uint8_t *row = rows[phase / 2] + window->left + at % PHASE_WIDTH * 2;
-    const VecU8 first = load_u8 (row);
-    const VecU8 second =
-        load_u8 (LANES_8 < WINDOW_WIDTH ? row + LANES_8 : rows[phase / 2 + 2] + window->left);
+  open_views (sites, block, n_planes, pixels, &views);
+  priors.halos = 0;
+  priors.are_flat = !pixels || (sites->likelihood->coarse_lead == 0 && !sites->likelihood->has_halos);
+  if (!priors.are_flat)
+    consult_guide (sites, block, &priors);
+  for (int chunk = 0; chunk < CHUNKS; chunk++)
+    fit_chunk (sites->likelihood, block, &views, &priors, n_planes, pixels, chunk, fits);
+}
 
-    past[phase] = (phase % 2 ? odds_u8 (first, second) : evens_u8 (first, second)) |
-                  load_u8 (window->moved[run] + at);
-    store_u8 (&window->best[RUN (run)].phase[phase][at], past[phase]);
-  }
+/* All ones at the sites that lie within the map. */
+VECTOR_INLINE VecU8
+is_inside (const Sites *sites, const Macroblock *block, int phase, int chunk)
+{
+  const int width = min_int (sites->width - block->x, BLOCK_SIDE);
+  const int height = min_int (sites->height - block->y, BLOCK_SIDE);
 
-  FOR_EACH (id, window->live[run]) {
-    LabelFields *label = &window->labels[id];
-    VecU8 near[4][4], region[PHASES];
+  return (VecU8) (((VecI8) square_columns () < (int8_t) ((width + 1 - phase % 2) / 2)) &
+                  ((VecI8) square_rows (chunk * LANES_8) < (int8_t) ((height + 1 - phase / 2) / 2)));
+}
 
-    /* Without the cap, an edge between two classes would pass for the class between them. */
-    load_surroundings (&label->fit[RUN (run)], at, near);
+/* The second largest. */
+VECTOR_INLINE VecU8
+runner_up (VecU8 a, VecU8 b, VecU8 c, VecU8 d)
+{
+  return max_u8 (min_u8 (max_u8 (a, b), max_u8 (c, d)), max_u8 (min_u8 (a, b), min_u8 (c, d)));
+}
+
+/* The labels that are near the best at two sites of a quad: a lone one would be outvoted anyway. */
+VECTOR_INLINE LabelSet
+find_contenders (LabelSet live, VecU8 fits[][PHASES][CHUNKS])
+{
+  LabelSet found = 0;
+
+  FOR_EACH (id, live) {
+    VecU8 most = { 0 };
+
     UNROLLED
-    for (int y = 0; y < 4; y++) {
+    for (int i = 0; i < CHUNKS; i++)
+      most = max_u8 (most, runner_up (fits[id][0][i], fits[id][1][i], fits[id][2][i], fits[id][3][i]));
+    found |= (LabelSet) any_i8 ((VecI8) most > (int8_t) (FULL_FIT - PRUNING_GAP)) << id;
+  }
+  return found ? found : live;
+}
+
+/* The last frame's label gains on the others where it is remembered. */
+VECTOR_INLINE void
+hold_past (const Sites *sites, const Macroblock *block, VecU8 fits[][PHASES][CHUNKS])
+{
+  SpareRows spare;
+  const View remembered =
+      sites->remembered ? view_of (sites->remembered, block, SCALE_CELL, spare) : (View){ 0 };
+
+  for (int chunk = 0, at = 0; chunk < CHUNKS; chunk++, at += LANES_8) {
+    const VecU8 forgotten = remembered.corner ? ~evens_u8 ((VecU8) load_cells (remembered, at),
+                                                    (VecU8) load_cells (remembered, at + LANES_16))
+                                              : (VecU8){ 0 };
+
+    const VecU8 hold = splat_u8 (sites->likelihood->hold) & (TUNE (ALLREM, 0) ? splat_u8 (255) : ~forgotten);
+    VecU8 past[PHASES], top[PHASES] = { { 0 } };
+
+    load_phases (byte_row (sites->past, block->y) + block->x, sites->past->stride, at, past);
+    FOR_EACH (id, block->live) {
       UNROLLED
-      for (int x = 0; x < 4; x++)
-        near[y][x] = sub_saturated_u8 (near[y][x], splat_u8 (FULL_FIT - FULL_SUPPORT));
-    }
-    sum_regions (near, region);
-    UNROLLED
-    for (int phase = 0; phase < PHASES; phase++) {
-      const VecU8 held = (VecU8) (past[phase] == (uint8_t) id) & HOLD_SCORE;
-
-      store_u8 (&label->nodes[RUN (run)].evidence.phase[phase][at],
-          load_u8 (&label->fit[RUN (run)].phase[phase][at]) + (region[phase] >> REGION_SHIFT) +
-              held);
-    }
-  }
-}
-
-VECTOR_INLINE VecI8
-is_outside (VecI8 place, int first, int size)
-{
-  return (place < (int8_t) max_int (first, 0)) |
-         (place >= (int8_t) min_int (first + size, INT8_MAX));
-}
-
-/* Beyond the frame every label fits alike. The last pixel is repeated there, and its noise would
- * otherwise pass for a region. */
-static void
-blank_outside (Window *window, int run)
-{
-  const Rect *frame = &window->frame;
-
-  for (int at = 0; at < RUN_BYTES; at += LANES_8) {
-    const VecU8 quad = (VecU8){ EACH_LANE_8 (LANE_SAME) } + (uint8_t) at;
-
-    for (int phase = 0; phase < PHASES; phase++) {
-      const VecU8 x = quad % PHASE_WIDTH * 2 + (uint8_t) (phase % 2);
-      const VecU8 y = quad / PHASE_WIDTH * 2 + (uint8_t) (run * RUN_HEIGHT + phase / 2);
-      const VecI8 outside = is_outside ((VecI8) x, frame->x, frame->width) |
-                            is_outside ((VecI8) y, frame->y, frame->height);
-
-      FOR_EACH (id, window->live[run]) {
-        uint8_t *fit = &window->labels[id].fit[RUN (run)].phase[phase][at];
-
-        store_u8 (fit, select_u8 (outside, splat_u8 (FULL_FIT), load_u8 (fit)));
+      for (int phase = 0; phase < PHASES; phase++) {
+        fits[id][phase][chunk] += hold & (VecU8) (past[phase] == (uint8_t) id);
+        top[phase] = max_u8 (top[phase], fits[id][phase][chunk]);
       }
     }
+    FOR_EACH (id, block->live) {
+      UNROLLED
+      for (int phase = 0; phase < PHASES; phase++)
+        fits[id][phase][chunk] = sub_saturated_u8 (fits[id][phase][chunk], top[phase] - FULL_FIT);
+    }
+  }
+}
+
+/* Adds the local region to the fits. */
+VECTOR_INLINE void
+complete (Graph *graph, Macroblock *block, VecU8 fits[][PHASES][CHUNKS])
+{
+  VecU8 top[PHASES][CHUNKS], best[PHASES][CHUNKS];
+
+  FOR_EACH_VECTOR (phase, chunk) {
+    top[phase][chunk] = (VecU8){ 0 };
+    best[phase][chunk] = splat_u8 ((uint8_t) first_of (block->live));
+  }
+  FOR_EACH (id, block->live) {
+    LabelScores *scores = block->scores[id] = graph->unused++;
+    VecU8 region[PHASES][CHUNKS];
+
+    /* Without the cap, an edge between two classes would pass for the class between them. */
+    FOR_EACH_VECTOR (phase, chunk) {
+      region[phase][chunk] =
+          sub_saturated_u8 (fits[id][phase][chunk], splat_u8 (FULL_FIT - FULL_SUPPORT));
+    }
+    sum_regions (region);
+    FOR_EACH_VECTOR (phase, chunk) {
+      const VecU8 evidence = fits[id][phase][chunk] + (region[phase][chunk] >> REGION_SHIFT);
+
+      store_u8 (&scores->evidence.phase[phase][chunk * LANES_8], evidence);
+      best[phase][chunk] = keep_unless_greater_u8 (
+          best[phase][chunk], splat_u8 ((uint8_t) id), evidence, top[phase][chunk]);
+      top[phase][chunk] = max_u8 (top[phase][chunk], evidence);
+    }
+  }
+  memcpy (&block->best, best, sizeof best);
+}
+
+/* Beyond the map, what the padding holds must not pass for a region. */
+VECTOR_INLINE void
+blank_outside (const Sites *sites, const Macroblock *block, VecU8 fits[][PHASES][CHUNKS])
+{
+  FOR_EACH (id, block->live) {
+    FOR_EACH_VECTOR (phase, chunk)
+      fits[id][phase][chunk] &= is_inside (sites, block, phase, chunk);
   }
 }
 
 static void
-gather (Window *window, RunSet contested)
+gather (Graph *graph, Macroblock *block, const Sites *sites, bool prunes)
 {
-  const Rect *frame = &window->frame;
-  const bool overhangs = frame->x > 0 || frame->x + frame->width < WINDOW_WIDTH;
+  const bool overhangs =
+      block->x + BLOCK_SIDE > sites->width || block->y + BLOCK_SIDE > sites->height;
+  const bool grey = sites->likelihood->n_planes == 1;
+  VecU8 fits[RELAX_MAX_CLASSES][PHASES][CHUNKS];
 
-  FOR_EACH (run, contested) {
-    if (overhangs || run * RUN_HEIGHT < frame->y ||
-        (run + 1) * RUN_HEIGHT > frame->y + frame->height)
-      blank_outside (window, run);
-  }
-  FOR_EACH (run, contested) {
-    fill_neighbour (window, run - 1, TO_BELOW, window->live[run]);
-    fill_neighbour (window, run + 1, TO_ABOVE, window->live[run]);
-  }
-  FOR_EACH (run, contested) {
-    for (int at = 0; at < RUN_BYTES; at += LANES_8)
-      gather_quads (window, run, at);
-  }
+  if (sites->guide && grey)
+    fit_block (sites, block, 1, true, fits);
+  else if (sites->guide)
+    fit_block (sites, block, MAX_PLANES, true, fits);
+  else if (grey)
+    fit_block (sites, block, 1, false, fits);
+  else
+    fit_block (sites, block, MAX_PLANES, false, fits);
+  if (sites->likelihood->hold)
+    hold_past (sites, block, fits);
+  if (overhangs)
+    blank_outside (sites, block, fits);
+  if (prunes)
+    block->live = find_contenders (block->live, fits);
+  if (is_contested (block->live))
+    complete (graph, block, fits);
 }
 
 const EvidenceKernels ISA_NAME (rlx_evidence_kernels) = {
-  .fit = fit,
   .gather = gather,
 };

@@ -1,253 +1,266 @@
 /* SPDX-License-Identifier: MIT */
 #include "segment/belief/labeller.h"
 
-#include <string.h>
-
 #include "scene/carry.h"
+#include "segment/belief/coarse.h"
+#include "segment/belief/screen_kernels.h"
+#include "segment/belief/solver.h"
 
-#define BLOCK_TILES (BLOCK_HEIGHT / TILE_HEIGHT)
-#define BLANK_ROW (-1) /* of the label map; it holds NO_LABEL */
+/* Pixels are solved in graphs of this many macroblocks. No message crosses between them, so they
+ * stay in cache, and the result is the same on any number of threads. A task is a strip wide and a
+ * graph high. */
+#define GRAPH_COLUMNS 16
+#define GRAPH_ROWS 8
+#define STRIP_GRAPHS (STRIP_BLOCKS / GRAPH_COLUMNS)
+#define PREPARED_ROWS 4 /* of tiles, in a task */
 
-/* Kernels walk a window in long strides, and the processor prefetches far beyond its end. Another
- * thread's window there would bounce between the cores, which costs a third of the speed if they
- * share no cache. */
-#define WINDOW_GAP_BYTES ((size_t) 300 << 10)
+_Static_assert(BLOCK_SIDE == TILE_HEIGHT, "a row of blocks is a row of tiles");
+
+/* A map, and the one that it changes places with when it is moved. */
+typedef struct {
+  ByteMap now, last;
+} MovingMap;
+
+/* What is kept of a strip from frame to frame. */
+typedef struct {
+  uint64_t labelled; /* the blocks that were, in the last frame */
+  uint64_t deferred; /* and those that were due but were not */
+  LabelCounts counts[STRIP_GRAPHS];
+} StripState;
 
 struct Labeller {
   const Compute *compute;
   const Scene *scene;
-  Solver solver;
-  int n_labels, n_columns, n_bands;
-  Window *windows[RELAX_MAX_THREADS];
+  const ScreenKernels *kernels;
+  CoarseMap *coarse;
+  Solver **solvers;        /* for each worker */
+  int n_columns, n_strips; /* in a row of blocks */
+  int n_tasks;
 
-  uint8_t *labels, *spare_labels, *confidence;
-  ptrdiff_t stride;
-  uint16_t *counts; /* of each label, in each column of blocks in each row of tiles */
-  Tally *tallies;   /* for each band, which is a row of blocks */
+  MovingMap labels, confidence;
+  Plane weights;
+  StripState *strips;
+  Effort *efforts; /* of each task */
 
   const Labelling *labelling;
+  Likelihood likelihood;
+  Sites sites;
 };
 
-static uint8_t *
-map_at (const Labeller *labeller, uint8_t *map, int x, int y)
+static MovingMap
+moving_map_new (Arena *arena, const Scene *scene)
 {
-  return map + (y - BLANK_ROW) * labeller->stride + ROW_ALIGN + x;
+  const int height = round_up (scene->height, BLOCK_SIDE);
+
+  return (MovingMap){ rlx_byte_map_new (arena, scene->width, height),
+    rlx_byte_map_new (arena, scene->width, height) };
 }
 
 Labeller *
-rlx_labeller_new (Arena *arena, const Compute *compute, const Scene *scene, int n_labels)
+rlx_labeller_new (Arena *arena, const Compute *compute, const Scene *scene)
 {
   Labeller *labeller = rlx_arena_alloc (arena, 1, sizeof *labeller);
-  const size_t rows = (size_t) round_up (scene->height, RUN_HEIGHT) + 1;
+  Solver **solvers = rlx_arena_alloc (arena, (size_t) compute->workers.capacity, sizeof (Solver *));
+  const int n_columns = divide_up (scene->width, BLOCK_SIDE);
+  const int n_strips = divide_up (n_columns, STRIP_BLOCKS);
+  const int n_tasks = n_strips * divide_up (scene->due.height, GRAPH_ROWS);
 
-  if (!labeller)
+  if (arena->failed)
     return NULL;
   *labeller = (Labeller){
     .compute = compute,
     .scene = scene,
-    .solver = rlx_solver_for (compute->isa),
-    .n_labels = n_labels,
-    .n_columns = divide_up (scene->width, BLOCK_WIDTH),
-    .n_bands = divide_up (scene->height, BLOCK_HEIGHT),
-    .stride = round_up (scene->width, ROW_ALIGN) + 2 * ROW_ALIGN,
+    .kernels = ISA_KERNELS (rlx_screen_kernels, compute->isa),
+    .coarse = rlx_coarse_map_new (arena, compute->isa, scene),
+    .solvers = solvers,
+    .n_columns = n_columns,
+    .n_strips = n_strips,
+    .n_tasks = n_tasks,
+    .labels = moving_map_new (arena, scene),
+    .confidence = moving_map_new (arena, scene),
+    .weights = rlx_plane_new (arena, scene->sigma.width, scene->sigma.height),
+    .strips = rlx_arena_alloc (arena, (size_t) n_strips * (size_t) scene->due.height, sizeof (StripState)),
+    .efforts = rlx_arena_alloc (arena, (size_t) n_tasks, sizeof (Effort)),
   };
-  labeller->labels = rlx_arena_alloc (arena, rows, (size_t) labeller->stride);
-  labeller->spare_labels = rlx_arena_alloc (arena, rows, (size_t) labeller->stride);
-  labeller->confidence = rlx_arena_alloc (arena, rows, (size_t) labeller->stride);
-  labeller->counts =
-      rlx_arena_alloc (arena, (size_t) scene->due.height * (size_t) labeller->n_columns,
-          (size_t) n_labels * sizeof (uint16_t));
-  labeller->tallies = rlx_arena_alloc (arena, (size_t) labeller->n_bands, sizeof (Tally));
-  for (int worker = 0; worker < compute->workers.capacity; worker++)
-    labeller->windows[worker] =
-        rlx_arena_alloc (arena, 1, window_size (n_labels) + WINDOW_GAP_BYTES);
-  if (arena->failed)
-    return NULL;
-  memset (labeller->labels, NO_LABEL, rows * (size_t) labeller->stride);
-  memset (labeller->spare_labels, NO_LABEL, rows * (size_t) labeller->stride);
-
+  for (int worker = 0; worker < compute->workers.capacity; worker++) {
+    solvers[worker] = rlx_solver_new (arena, compute->isa, min_int (GRAPH_COLUMNS, n_columns),
+        min_int (GRAPH_ROWS, scene->due.height));
+  }
   return labeller;
 }
 
-/* Turns the window to `rows` and their margin. */
-static void
-point_at_rows (const Labeller *labeller, Window *window, Band rows)
-{
-  const Scene *scene = labeller->scene;
-  const int top = rows.first - MARGIN;
-
-  window->n_runs = divide_up (rows.end + MARGIN - top, RUN_HEIGHT);
-  window->frame = (Rect){ 0, -top, scene->width, scene->height };
-  for (int plane = 0; plane < scene->n_planes; plane++) {
-    const int step = plane ? 2 : 1;
-
-    for (int row = 0; row < window->n_runs * RUN_HEIGHT / step; row++)
-      window->rows[plane][row] =
-          plane_row_clamped (pyramid_finest (&scene->picture, plane), top / step + row);
-  }
-  for (int run = 0; run < window->n_runs; run++) {
-    window->sigmas[run] = plane_row_clamped (&scene->sigma, top / CELL_SIZE + run);
-    window->remembered[run] = plane_row_clamped (&scene->remembered, top / CELL_SIZE + run);
-  }
-  /* The labels above and below may be in another thread's hands. */
-  for (int row = 0; row < window->n_runs * RUN_HEIGHT; row++) {
-    const int y = clamp_int (top + row, rows.first, rows.end - 1);
-
-    window->past[row] =
-        map_at (labeller, labeller->labels, 0, labeller->labelling->holds_past ? y : BLANK_ROW);
-  }
-}
-
-static uint16_t *
-counts_at (const Labeller *labeller, int column, int tile_y)
-{
-  return labeller->counts +
-         ((ptrdiff_t) tile_y * labeller->n_columns + column) * labeller->n_labels;
-}
-
-/* Copies a run's rows out of its map, or without one fills them with `plain`. */
-static void
-write_rows (const Labeller *labeller, uint8_t *to, uint8_t (*from)[WINDOW_WIDTH], int plain)
-{
-  for (int row = 0; row < RUN_HEIGHT; row++, to += labeller->stride) {
-    __builtin_prefetch (to + 2 * WINDOW_WIDTH, 1, 2);
-    if (from)
-      memcpy (to, from[row] + MARGIN, BLOCK_WIDTH);
-    else
-      memset (to, plain, BLOCK_WIDTH);
-  }
-}
-
-static void
-write_run (const Labeller *labeller, const Window *window, int run, int column, int y)
-{
-  const int x = column * BLOCK_WIDTH, width = min_int (BLOCK_WIDTH, labeller->scene->width - x);
-  const int height = min_int (RUN_HEIGHT, labeller->scene->height - y);
-  const LabelSet live = window->live[run];
-  const bool contested = is_contested (live), propagated = labeller->labelling->iterations > 0;
-  uint16_t *counts = counts_at (labeller, column, y / TILE_HEIGHT);
-  int rest = width * height;
-  _Alignas(MAX_VECTOR_BYTES) RunMap map;
-
-  if (labeller->labelling->wants_confidence) {
-    if (contested)
-      labeller->solver.beliefs->rate (window, run, propagated, map);
-    write_rows (
-        labeller, map_at (labeller, labeller->confidence, x, y), contested ? map : NULL, UINT8_MAX);
-  }
-  if (contested)
-    labeller->solver.beliefs->decide (window, run, propagated, map);
-  write_rows (
-      labeller, map_at (labeller, labeller->labels, x, y), contested ? map : NULL, first_of (live));
-
-  FOR_EACH (id, without_first (live)) {
-    const int found =
-        labeller->solver.beliefs->count (map, id, height, ((UINT64_C (1) << width) - 1) << MARGIN);
-
-    counts[id] += found;
-    rest -= found;
-  }
-  counts[first_of (live)] += rest;
-}
-
 static bool
-is_due (const Labeller *labeller, int column, int tile_y)
+moves_confidence (const Labeller *labeller)
 {
-  const Plane *due = &labeller->scene->due;
-  const int last = min_int ((column * BLOCK_WIDTH + BLOCK_WIDTH - 1) / TILE_WIDTH, due->width - 1);
-  bool found = labeller->labelling->all_due;
-
-  for (int tile = column * BLOCK_WIDTH / TILE_WIDTH; tile <= last; tile++)
-    found |= plane_row (due, tile_y)[tile] ||
-             tile_moves (scene_motion_row (labeller->scene, tile_y) + tile);
-  return found;
-}
-
-/* Labels one column of a band, from its first due row of tiles to its last. */
-static void
-label_block (
-    const Labeller *labeller, Window *window, int column, Band tiles, Band *pointed, Tally *tally)
-{
-  Band rows;
-
-  while (tiles.first < tiles.end && !is_due (labeller, column, tiles.first))
-    tiles.first++;
-  if (tiles.first == tiles.end)
-    return;
-  while (!is_due (labeller, column, tiles.end - 1))
-    tiles.end--;
-  rows = (Band){ tiles.first * TILE_HEIGHT,
-    min_int (tiles.end * TILE_HEIGHT, labeller->scene->height) };
-
-  if (rows.first != pointed->first || rows.end != pointed->end)
-    point_at_rows (labeller, window, rows);
-  *pointed = rows;
-  window->left = column * BLOCK_WIDTH - MARGIN;
-  window->frame.x = -window->left;
-  rlx_solver_solve (&labeller->solver, window, labeller->labelling->likelihood,
-      labeller->labelling->iterations, &tally->effort);
-  for (int tile_y = tiles.first; tile_y < tiles.end; tile_y++)
-    memset (
-        counts_at (labeller, column, tile_y), 0, (size_t) labeller->n_labels * sizeof (uint16_t));
-  for (int run = 1, y = rows.first; y < rows.end; run++, y += RUN_HEIGHT)
-    write_run (labeller, window, run, column, y);
+  return labeller->scene->moves && labeller->labelling->request->wants_confidence;
 }
 
 static void
-label_band (void *context, int band, int worker)
+prepare_task (void *context, int task, int worker)
 {
   const Labeller *labeller = context;
-  const Band tiles = { band * BLOCK_TILES,
-    min_int ((band + 1) * BLOCK_TILES, labeller->scene->due.height) };
-  const uint16_t *end = counts_at (labeller, 0, tiles.end);
-  Band pointed = { 0 }; /* the rows that the window is on */
-  Tally tally = { 0 };
+  const Scene *scene = labeller->scene;
+  const Band tiles = plane_band (&scene->due, PREPARED_ROWS, task);
 
-  for (int column = 0; column < labeller->n_columns; column++)
-    label_block (labeller, labeller->windows[worker], column, tiles, &pointed, &tally);
-  for (const uint16_t *counts = counts_at (labeller, 0, tiles.first); counts < end;
-       counts += labeller->n_labels) {
-    for (int id = 0; id < labeller->n_labels; id++)
-      tally.pixels[id] += counts[id];
+  (void) worker;
+  for (int tile_y = tiles.first; tile_y < tiles.end; tile_y++) {
+    if (scene->moves && TUNE (CARRY, 1))
+      carry_map_tiles (scene, &labeller->labels.last, tile_y, &labeller->labels.now);
+    if (moves_confidence (labeller))
+      carry_map_tiles (scene, &labeller->confidence.last, tile_y, &labeller->confidence.now);
+    rlx_coarse_map_prepare (labeller->coarse, tile_y, &labeller->labels.now);
   }
-  labeller->tallies[band] = tally;
+}
+
+/* Among textured classes a new frame adds little where nothing has changed, so a block that was
+ * labelled in the last frame waits for the next. */
+static uint64_t
+choose_blocks (const Labeller *labeller, const Strip *strip, StripState *state)
+{
+  const int16_t *tiles = plane_row (&labeller->scene->due, strip->y) + strip->x * BLOCK_SIDE / TILE_WIDTH;
+  const uint64_t all = UINT64_MAX >> (STRIP_BLOCKS - strip->n_blocks);
+  const bool all_due = labeller->labelling->classes->moved || labeller->labelling->request->restart;
+  uint64_t due = all_due ? all : state->deferred;
+
+  for (int block = 0; block < strip->n_blocks; block += TILE_WIDTH / BLOCK_SIDE)
+    due |= all & (uint64_t) (*tiles++ ? all_below (TILE_WIDTH / BLOCK_SIDE) : 0) << block;
+  state->deferred = !all_due && labeller->likelihood.is_textured && TUNE (DEFER, 1) ? due & state->labelled : 0;
+  if (state->deferred)
+    state->deferred &= ~labeller->kernels->find_changed (strip);
+  return state->labelled = due & ~state->deferred;
 }
 
 static void
-carry_labels (Labeller *labeller)
+screen_strip (const Labeller *labeller, int strip_x, int y, LabelSet candidates[STRIP_BLOCKS])
 {
-  uint8_t *last = labeller->labels;
-  const ByteMap from = { map_at (labeller, last, 0, 0), labeller->stride };
-  const ByteMap to = { map_at (labeller, labeller->spare_labels, 0, 0), labeller->stride };
+  Strip strip = {
+    .sites = &labeller->sites,
+    .sigma = &labeller->scene->sigma,
+    .texture = labeller->labelling->appearance->texture,
+    .x = strip_x * STRIP_BLOCKS,
+    .y = y,
+    .n_blocks = min_int (STRIP_BLOCKS, labeller->n_columns - strip_x * STRIP_BLOCKS),
+  };
 
-  for (int tile_y = 0; tile_y < labeller->scene->due.height; tile_y++)
-    carry_map_tiles (labeller->scene, &from, tile_y, &to);
-  for (int y = 0; y < labeller->scene->height; y++)
-    memset (byte_row (&to, y) + labeller->scene->width, NO_LABEL, ROW_ALIGN);
-  labeller->labels = labeller->spare_labels;
-  labeller->spare_labels = last;
+  strip.due = choose_blocks (labeller, &strip, &labeller->strips[y * labeller->n_strips + strip_x]);
+  labeller->kernels->screen (&strip, candidates);
+  /* The screen leaves out what propagation would remove. */
+  if (labeller->labelling->request->settings->iterations == 0) {
+    for (int block = 0; block < strip.n_blocks; block++)
+      candidates[block] = candidates[block] ? labeller->likelihood.active : 0;
+  }
+}
+
+static void
+count_labels (const Labeller *labeller, Rect blocks)
+{
+  const Scene *scene = labeller->scene;
+  const int x = blocks.x * BLOCK_SIDE, within = blocks.x % STRIP_BLOCKS;
+
+  for (int y = blocks.y; y < blocks.y + blocks.height; y++) {
+    StripState *state = &labeller->strips[y * labeller->n_strips + blocks.x / STRIP_BLOCKS];
+    const Rect pixels = { x, y * BLOCK_SIDE, min_int (blocks.width * BLOCK_SIDE, scene->width - x),
+      min_int (BLOCK_SIDE, scene->height - y * BLOCK_SIDE) };
+
+    if (scene->moves || (state->labelled >> within & all_below (GRAPH_COLUMNS))) {
+      labeller->kernels->count (&labeller->labels.now, pixels, labeller->likelihood.active,
+          &state->counts[within / GRAPH_COLUMNS]);
+    }
+  }
+}
+
+static void
+label_task (void *context, int task, int worker)
+{
+  const Labeller *labeller = context;
+  const Request *request = labeller->labelling->request;
+  const int strip_x = task % labeller->n_strips, left = strip_x * STRIP_BLOCKS;
+  const Band rows = plane_band (&labeller->scene->due, GRAPH_ROWS, task / labeller->n_strips);
+  const Inference inference = { &labeller->sites, request->settings->iterations,
+    &labeller->labels.now, request->wants_confidence ? &labeller->confidence.now : NULL };
+  LabelSet candidates[GRAPH_ROWS * STRIP_BLOCKS];
+  Effort effort = { 0 };
+
+  for (int y = rows.first; y < rows.end; y++)
+    screen_strip (labeller, strip_x, y, candidates + (y - rows.first) * STRIP_BLOCKS);
+  for (int x = left; x < min_int (left + STRIP_BLOCKS, labeller->n_columns); x += GRAPH_COLUMNS) {
+    const Rect blocks = { x, rows.first, min_int (GRAPH_COLUMNS, labeller->n_columns - x),
+      rows.end - rows.first };
+
+    rlx_solver_solve (
+        labeller->solvers[worker], &inference, blocks, candidates + x - left, STRIP_BLOCKS, &effort);
+    count_labels (labeller, blocks);
+  }
+  labeller->efforts[task] = effort;
+}
+
+static void
+turn (MovingMap *map)
+{
+  *map = (MovingMap){ .now = map->last, .last = map->now };
+}
+
+static Sites
+pixel_sites (const Labeller *labeller)
+{
+  const Scene *scene = labeller->scene;
+  Sites sites = {
+    .likelihood = &labeller->likelihood,
+    .width = scene->width,
+    .height = scene->height,
+    .weights = &labeller->weights,
+    .past = &labeller->labels.now,
+    .guide = rlx_coarse_map_guide (labeller->coarse),
+    .boost = labeller->labelling->appearance->boost,
+    .remembered = &scene->remembered,
+    .half_size = &scene->picture.at[SCALE_HALF][0],
+  };
+
+  for (int plane = 0; plane < scene->n_planes; plane++)
+    sites.values[plane] = pyramid_finest (&scene->picture, plane);
+  return sites;
+}
+
+Effort
+rlx_labeller_run (Labeller *labeller, const Labelling *labelling)
+{
+  const Workers *workers = &labeller->compute->workers;
+  Effort effort = { 0 };
+
+  labeller->labelling = labelling;
+  labeller->sites = pixel_sites (labeller);
+  rlx_likelihood_init (&labeller->likelihood, labelling, false);
+  if (labeller->scene->moves && TUNE (CARRY, 1))
+    turn (&labeller->labels);
+  if (moves_confidence (labeller))
+    turn (&labeller->confidence);
+
+  rlx_coarse_map_begin (labeller->coarse, labelling);
+  rlx_workers_run (workers, divide_up (labeller->scene->due.height, PREPARED_ROWS), prepare_task, labeller);
+  rlx_coarse_map_solve (labeller->coarse, &effort);
+  rlx_workers_run (workers, labeller->n_tasks, label_task, labeller);
+  for (int task = 0; task < labeller->n_tasks; task++) {
+    effort.rounds = max_int (effort.rounds, labeller->efforts[task].rounds);
+    effort.updates += labeller->efforts[task].updates;
+  }
+  return effort;
 }
 
 void
-rlx_labeller_run (Labeller *labeller, const Labelling *labelling, Tally *tally)
+rlx_labeller_count (const Labeller *labeller, int pixels[RELAX_MAX_CLASSES])
 {
-  labeller->labelling = labelling;
-  if (labeller->scene->moves)
-    carry_labels (labeller);
-  rlx_workers_run (&labeller->compute->workers, labeller->n_bands, label_band, labeller);
-
-  *tally = (Tally){ 0 };
-  for (const Tally *band = labeller->tallies; band < labeller->tallies + labeller->n_bands;
-       band++) {
-    tally->effort.rounds = max_int (tally->effort.rounds, band->effort.rounds);
-    tally->effort.updates += band->effort.updates;
-    for (int id = 0; id < labeller->n_labels; id++)
-      tally->pixels[id] += band->pixels[id];
+  for (int id = 0; id < RELAX_MAX_CLASSES; id++)
+    pixels[id] = 0;
+  for (int strip = 0; strip < labeller->scene->due.height * labeller->n_strips; strip++) {
+    for (int graph = 0; graph < STRIP_GRAPHS; graph++) {
+      for (int id = 0; id < RELAX_MAX_CLASSES; id++)
+        pixels[id] += labeller->strips[strip].counts[graph].of[id];
+    }
   }
 }
 
 const uint8_t *
 rlx_labeller_row (const Labeller *labeller, bool confidence, int y)
 {
-  return map_at (labeller, confidence ? labeller->confidence : labeller->labels, 0, y);
+  return byte_row (confidence ? &labeller->confidence.now : &labeller->labels.now, y);
 }

@@ -1,26 +1,16 @@
 /* SPDX-License-Identifier: MIT */
-/* Labels the frame block by block, and keeps the result. */
+/* Labels the frame, coarse to fine, and keeps the result. */
 #pragma once
 
-#include "segment/belief/solver.h"
+#include "segment/belief/likelihood.h"
 
 typedef struct Labeller Labeller;
 
-typedef struct {
-  const Likelihood *likelihood;
-  int iterations;
-  bool all_due;    /* the classes have changed, so no earlier result stands */
-  bool holds_past; /* the last frame's labels belong to this stream */
-  bool wants_confidence;
-} Labelling;
+Labeller *rlx_labeller_new (Arena *arena, const Compute *compute, const Scene *scene);
 
-typedef struct {
-  Effort effort;
-  int64_t pixels[RELAX_MAX_CLASSES];
-} Tally;
+Effort rlx_labeller_run (Labeller *labeller, const Labelling *labelling);
 
-Labeller *rlx_labeller_new (Arena *arena, const Compute *compute, const Scene *scene, int n_labels);
-
-void rlx_labeller_run (Labeller *labeller, const Labelling *labelling, Tally *tally);
+/* The pixels that have each label. */
+void rlx_labeller_count (const Labeller *labeller, int pixels[RELAX_MAX_CLASSES]);
 
 const uint8_t *rlx_labeller_row (const Labeller *labeller, bool confidence, int y);

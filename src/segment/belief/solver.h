@@ -1,19 +1,27 @@
 /* SPDX-License-Identifier: MIT */
-/* Adaptive loopy belief propagation on one window. */
+/* Adaptive loopy belief propagation on a rectangle of macroblocks. */
 #pragma once
 
 #include "segment/belief/belief_kernels.h"
 #include "segment/belief/evidence_kernels.h"
-#include "segment/belief/shortlist_kernels.h"
 
 typedef struct {
-  const ShortlistKernels *shortlist;
   const EvidenceKernels *evidence;
   const BeliefKernels *beliefs;
+  Graph graph;
 } Solver;
 
-Solver rlx_solver_for (Isa isa);
+/* What to solve, and where the result goes. */
+typedef struct {
+  const Sites *sites;
+  int iterations;
+  const ByteMap *labels, *confidence; /* the second may be NULL */
+} Inference;
 
-/* Leaves each run either with one live label or ready to be decided, and adds to `effort`. */
-void rlx_solver_solve (const Solver *solver, Window *window, const Likelihood *likelihood,
-    int iterations, Effort *effort);
+/* For rectangles of up to this many blocks. */
+Solver *rlx_solver_new (Arena *arena, Isa isa, int columns, int rows);
+
+/* Labels the blocks of `area` among their candidates, of which there are `stride` sets to a row,
+ * and adds to `effort`. A block without any is left as it is. */
+void rlx_solver_solve (Solver *solver, const Inference *inference, Rect area,
+    const LabelSet *candidates, ptrdiff_t stride, Effort *effort);

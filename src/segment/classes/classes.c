@@ -5,121 +5,71 @@
 #include <math.h>
 #include <string.h>
 
-#include "segment/classes/identity.h"
+#include "segment/classes/description.h"
+#include "segment/classes/drift.h"
+#include "segment/classes/home.h"
+#include "segment/classes/standouts.h"
+#include "segment/shading/boost.h"
 
-/* Two classes are at least this many sigmas of noise apart, which is as near as belief propagation
- * can separate, and this many quanta, so that rounding makes none. */
-#define LEAST_GAP_SIGMAS 0.4f
-#define LEAST_GAP 3.0f
-
-/* Bars nearer than this many such gaps to a class belong to it. One cell gives their shade. */
-#define BARS_GAPS 3
-
-/* The picture has faded below this share of its highest contrast, which is remembered for a few
- * hundred frames. */
-#define FADED_CONTRAST 0.7f
-#define CONTRAST_MEMORY 0.998f
-/* A change of classes that is not urgent must look worthwhile for this many frames in a row. */
-#define PATIENCE_FRAMES 10
+/* The root of the clustering's floor. Two classes are about twice this far apart: in sigmas of
+ * noise, as near as belief propagation can separate, and in quanta, so that rounding makes none. */
+#define FLOOR_SIGMAS TUNE (FLOOR_SIGMAS, 0.6f)
+#define FLOOR_QUANTA TUNE (FLOOR_QUANTA, 1.5f)
+/* The clustering's label cost. Levels are meant to cut a gradient into bands, and surfaces are not. */
+#define LEVEL_LABEL_COST TUNE (LEVEL_LABEL_COST, 0.2f)
+#define SURFACE_LABEL_COST TUNE (SURFACE_LABEL_COST, 0.4f)
+#define LARGE_SHARE TUNE (LARGE_SHARE, 0.004f) /* from which the scattered samples are sure to see a class */
 /* Tiles at rest keep their labels until the means, weighted by area, have moved this share of the
  * way to the next. */
-#define MEAN_DRIFT 0.03f
-/* A variance stays put while the picture's is within this share of it. */
-#define VARIANCE_SLACK 0.15f
-/* A class has its own noise only if that is clearly so, as a faint bias between classes grows into
- * false regions. The log of its ratio to the frame's must pass a margin for chance, which is this
- * over the root of its samples, and one for edges. */
-#define GRAIN_CHANCE 3.0f
-#define GRAIN_MARGIN 0.25f
-/* From half the frame's sigma to three times it. */
-#define LEAST_CLASS_GRAIN 0.25f
-#define MOST_CLASS_GRAIN 9.0f
+#define MEAN_DRIFT TUNE (MEAN_DRIFT, 0.05f)
+/* Bars are this near to black, in quanta, and belong to a class that is too. */
+#define BARS_QUANTA 9
 
 struct Learner {
   const Compute *compute;
+  StandoutFinder *standouts;
   Classes classes;
   Identities identities;
+  Home home;
+  Drift drift;
+  int waited; /* frames in a row in which a change of classes would have paid in time */
+
+  int frames_unsearched; float least_cost; bool was_thorough;
   Point painted[RELAX_MAX_CLASSES]; /* the means when every tile was last labelled */
-  Rect picture;
-  float peak_contrast; /* in the input's own sample values */
-  int frames_deferred; /* in a row */
+  float reshaded;                   /* since then */
 
   Samples samples;
   Histogram histogram;
-  Assignment assignment;
+  Clustering clustering;
 };
 
 Learner *
-rlx_learner_new (Arena *arena, const Compute *compute, int n_classes)
+rlx_learner_new (Arena *arena, const Compute *compute, const Scene *scene)
 {
   Learner *learner = rlx_arena_alloc (arena, 1, sizeof *learner);
 
   if (learner) {
     learner->compute = compute;
-    learner->classes.count = learner->identities.count = n_classes;
+    learner->standouts = rlx_standout_finder_new (arena, compute, scene);
+    learner->clustering.histogram = &learner->histogram;
+    learner->clustering.kernels = ISA_KERNELS (rlx_cluster_kernels, compute->isa);
   }
   return learner;
 }
 
-static Point
-point_from_shade (const Shade *shade, int n_planes)
+static LightChange
+follow_exposure (Learner *learner, const Scene *scene, bool afresh)
 {
-  Point point;
+  const float drift = rlx_drift_measure (&learner->drift, scene, afresh);
+  const LightChange change = { exposure_then (scene->exposure, (Exposure){ drift, (1 - drift) * UNITS_BLACK }), scene->chroma_gain * drift };
+  Identities *identities = &learner->identities;
+  Point *const kept[] = { identities->now.mean, identities->last_seen, learner->painted };
 
-  for (int plane = 0; plane < MAX_PLANES; plane++)
-    point.plane[plane] = plane < n_planes ? shade->plane[plane] * plane_gain (plane) : 0;
-  return point;
-}
-
-static Shade
-shade_from_point (const Point *point, int n_planes)
-{
-  Shade shade;
-
-  for (int plane = 0; plane < MAX_PLANES; plane++)
-    shade.plane[plane] = plane < n_planes
-                             ? clamp_float (point->plane[plane] / plane_gain (plane), 0, UNITS_MAX)
-                             : UNITS_NEUTRAL;
-  return shade;
-}
-
-static Point
-grey_point (float units, int n_planes)
-{
-  return point_from_shade (&(Shade){ { units, UNITS_NEUTRAL, UNITS_NEUTRAL } }, n_planes);
-}
-
-/* Ids that have never been used remember an even spread, so classes start out dark to bright. */
-static void
-forget (Identities *identities, int n_planes)
-{
-  *identities = (Identities){ .count = identities->count };
-  for (int id = 0; id < identities->count; id++) {
-    const float share = ((float) id + 0.5f) / (float) identities->count;
-
-    identities->mean[id] = identities->home[id] =
-        grey_point (UNITS_BLACK + share * (UNITS_WHITE - UNITS_BLACK), n_planes);
+  for (size_t i = 0; i < sizeof kept / sizeof *kept; i++) {
+    FOR_EACH (id, identities->used)
+      kept[i][id] = relit_point (kept[i][id], change, scene->n_planes);
   }
-}
-
-/* Samples the frame, and moves the classes with any change of exposure or of the window on 16-bit
- * input. */
-static void
-take_samples (Learner *learner, const Request *request)
-{
-  const Scene *scene = request->scene;
-  const bool reframed = memcmp (&learner->picture, &scene->bounds, sizeof (Rect)) != 0;
-  const float contrast = scene->contrast[0] / scene->levels.gain;
-
-  rlx_samples_take (&learner->samples, learner->compute, scene,
-      request->relearn || reframed || scene->moves || exposure_changes (scene->exposure));
-  learner->peak_contrast =
-      request->relearn ? contrast : fmaxf (learner->peak_contrast * CONTRAST_MEMORY, contrast);
-  learner->identities.faded = contrast < FADED_CONTRAST * learner->peak_contrast;
-  rlx_identities_expose (&learner->identities, scene->exposure);
-  for (int id = 0; id < learner->classes.count; id++)
-    learner->painted[id].plane[0] = exposure_apply (scene->exposure, learner->painted[id].plane[0]);
-  learner->picture = scene->bounds;
+  return change;
 }
 
 static void
@@ -127,158 +77,234 @@ take_given_means (Identities *identities, const Request *request)
 {
   const Scene *scene = request->scene;
 
-  for (int id = 0; id < identities->count; id++) {
+  identities->now.active = identities->used = all_below (request->settings->n_means);
+  FOR_EACH (id, identities->used) {
     const RelaxMean *mean = &request->settings->means[id];
-    Shade shade = { { clamp_float (
-                          levels_to_units (&scene->levels, (float) mean->grey), 0, UNITS_MAX),
-        UNITS_NEUTRAL, UNITS_NEUTRAL } };
+    float units[MAX_PLANES] = { levels_to_units (&scene->levels, (float) mean->grey), UNITS_NEUTRAL,
+      UNITS_NEUTRAL };
 
     if (mean->is_color)
-      rlx_units_from_color (&scene->levels, mean->color, shade.plane);
-    identities->mean[id] = point_from_shade (&shade, scene->n_planes);
-    identities->active |= 1u << id;
+      rlx_units_from_color (&scene->levels, mean->color, units);
+    for (int plane = 0; plane < scene->n_planes; plane++)
+      identities->now.mean[id].plane[plane] = plane_gain (plane) * clamp_float (units[plane], 0, UNITS_MAX);
   }
 }
 
-/* Returns whether the classes were found anew. */
+static void
+fill_histogram (Learner *learner, const Scene *scene, const Appearance *appearance)
+{
+  rlx_histogram_fill (
+      &learner->histogram, &learner->samples, scene, appearance->boost, learner->classes.count);
+}
+
+static void
+add_standouts (Learner *learner, const Scene *scene, const Appearance *appearance,
+    const Point *means, LabelSet among, const float *shares, float texture)
+{
+  Standout standouts[MAX_STANDOUTS];
+  LabelSet large = 0;
+
+  FOR_EACH (id, among)
+    large |= (LabelSet) (shares[id] > LARGE_SHARE) << id;
+  rlx_samples_add (&learner->samples, scene, appearance, standouts,
+      TUNE (STANDOUTS, 1) ? rlx_standouts_find (learner->standouts, appearance, means, large, texture, standouts) : 0);
+}
+
+static Centres
+learn_afresh (Learner *learner, const Scene *scene, const Appearance *appearance)
+{
+  Clustering *clustering = &learner->clustering;
+  Centres centres;
+
+  fill_histogram (learner, scene, appearance);
+  centres = rlx_cluster_afresh (clustering);
+  rlx_cluster_cost (clustering, &centres);
+  add_standouts (learner, scene, appearance, centres.centre, all_below (centres.count), clustering->shares, clustering->loss / learner->histogram.total / (float) scene->n_planes);
+  if (learner->samples.n_standouts > 0) {
+    fill_histogram (learner, scene, appearance);
+    rlx_cluster_improve (clustering, &centres, -1, false);
+  }
+  return centres;
+}
+
+/* Returns whether the centres are new ones. Otherwise each is still the class that it was. */
 static bool
-learn_means (Learner *learner, const Clustering *clustering, bool thorough)
+learn_on (Learner *learner, const Scene *scene, const Appearance *appearance, Centres *centres)
 {
-  const bool waited = learner->frames_deferred >= PATIENCE_FRAMES || learner->identities.washed_out;
-  Centres centres = rlx_identities_centres (&learner->identities);
-  const Fit fit = rlx_cluster_fit (clustering, &centres,
-      thorough ? SEARCH_THOROUGH
-      : waited ? SEARCH_WORTHWHILE
-               : SEARCH_URGENT);
+  Clustering *clustering = &learner->clustering;
+  const Palette *now = &learner->identities.now;
+  Verdict verdict;
 
-  learner->frames_deferred = fit.deferred ? learner->frames_deferred + 1 : 0;
-  return rlx_identities_update (&learner->identities, &centres, fit.changed, clustering->least_gap);
-}
-
-static void
-follow_variance (float *variance, float target, bool anew)
-{
-  *variance =
-      anew ? target
-           : clamp_float (*variance, target * (1 - VARIANCE_SLACK), target * (1 + VARIANCE_SLACK));
-}
-
-static void
-learn_variances (Classes *classes, const Clustering *clustering, const Identities *identities,
-    bool sigma_is_given, bool anew)
-{
-  const Centres centres = rlx_identities_centres (identities);
-  const float n_planes = (float) clustering->histogram->n_planes;
-  Cluster clusters[RELAX_MAX_CLASSES];
-  const Cluster *cluster;
-  float weight = 0, texture = 0, grain = FLT_MIN;
-
-  rlx_cluster_describe (clustering, &centres, clusters);
-  for (cluster = clusters; cluster < clusters + centres.count; cluster++) {
-    weight += cluster->weight;
-    texture += cluster->weight * cluster->texture;
-    grain += cluster->count * cluster->grain / (float) clustering->histogram->n_samples;
+  add_standouts (learner, scene, appearance, now->mean, now->active, learner->classes.share, learner->classes.texture);
+  fill_histogram (learner, scene, appearance);
+  *centres = rlx_palette_centres (now);
+  rlx_cluster_follow (clustering, centres);
+  /* Single changes cannot leave every valley, so a picture that has become worse explained, or has
+   * not been for a while, gets a search from nothing too. */
+  const float cost = rlx_cluster_install (clustering, centres);
+  learner->least_cost = fminf (learner->least_cost, cost);
+  const bool thorough = ++learner->frames_unsearched >= TUNE (SEARCH_FRAMES, 32) || cost > learner->least_cost + TUNE (SEARCH_RISE, 0.1f) || learner->was_thorough;
+  verdict = rlx_cluster_improve (clustering, centres, learner->waited, thorough);
+  learner->was_thorough = thorough && verdict == VERDICT_WAIT;
+  if (thorough) {
+    learner->frames_unsearched = 0;
+    learner->least_cost = FLT_MAX;
+    if (verdict != VERDICT_CHANGE) learner->least_cost = cost;
   }
-  follow_variance (&classes->texture, texture / weight / n_planes, anew);
-
-  cluster = clusters;
-  FOR_EACH (id, identities->active) {
-    /* A sigma that is given holds for the classes on average. So does an estimate of correlated
-     * noise, which has little grain. */
-    const float ratio = clamp_float (cluster->grain / (sigma_is_given ? grain : fminf (grain, 1)),
-        LEAST_CLASS_GRAIN, MOST_CLASS_GRAIN);
-    const float margin = GRAIN_MARGIN + GRAIN_CHANCE / sqrtf (cluster->count + 1);
-    const float belief = clamp_float (fabsf (logf (ratio)) / margin - 1, 0, 1);
-
-    classes->share[id] = cluster->count / (float) clustering->histogram->n_samples;
-    classes->grain[id] = 1 + belief * (ratio - 1);
-    follow_variance (&classes->own_texture[id], cluster->texture / n_planes, anew);
-    cluster++;
-  }
+  learner->waited = verdict == VERDICT_WAIT ? learner->waited + 1 : 0;
+  return verdict == VERDICT_CHANGE;
 }
 
-/* Black bars are left out of the learning, but they get an id that the picture has no use for. */
 static void
-lend_id_to_bars (
-    Classes *classes, const Identities *identities, const Scene *scene, float least_gap)
+set_prices (Clustering *clustering, const Scene *scene, bool of_surfaces)
 {
-  const Rect *picture = &scene->bounds;
-  const int x = picture->x > 0 ? 0 : scene->width - 1, y = picture->y > 0 ? 0 : scene->height - 1;
-  const int16_t *cell =
-      plane_row (&scene->picture.at[SCALE_CELL][0], y / CELL_SIZE) + x / CELL_SIZE;
-  const LabelSet spare = all_below (identities->count) & ~identities->active;
-  const float reach = fmaxf (BARS_GAPS * BARS_GAPS * least_gap * least_gap, classes->texture);
-  Point bars;
+  const float quantum = scene->levels.quantum;
+  float noise = 0, rounding = 0;
+
+  for (int plane = 0; plane < scene->n_planes; plane++) {
+    const float side = (float) (CELL_SIZE >> finest_scale (plane));
+
+    noise = hypotf (noise, plane_gain (plane) * rlx_noise_of_mean (&scene->noise[plane], side));
+    rounding = hypotf (rounding, (plane ? TUNE (CHROMA_ROUND, 1) : 1) * plane_gain (plane) * quantum);
+  }
+  clustering->floor = powf (hypotf (FLOOR_SIGMAS * noise, FLOOR_QUANTA * rounding), 2);
+  clustering->label_cost = of_surfaces ? SURFACE_LABEL_COST / (scene->n_planes > 1 ? TUNE (COLOUR_LABEL, 1) : 1) : LEVEL_LABEL_COST;
+  clustering->faint = of_surfaces ? fmaxf (TUNE (FAINT, 20) * quantum * (scene->n_planes > 1 ? TUNE (COLOUR_FAINT, 1) : 1) - TUNE (FAINT_NOISE, 2) * noise, 0) : 0;
+}
+
+/* Returns whether any id has changed its class. */
+static bool
+learn_means (Learner *learner, const Request *request, const Appearance *appearance, bool afresh)
+{
+  const Scene *scene = request->scene;
+  const int n_ids = learner->classes.count;
+  Identities *identities = &learner->identities;
+  Clustering *clustering = &learner->clustering;
+  const bool shrunk = (identities->used & ~all_below (n_ids)) != 0;
+  bool changed = true;
+  Centres centres;
+
+  set_prices (clustering, scene, appearance->of_surfaces);
+  clustering->most = n_ids;
+  if (afresh) {
+    centres = learn_afresh (learner, scene, appearance);
+    learner->waited = learner->frames_unsearched = 0;
+    learner->was_thorough = false;
+    learner->least_cost = rlx_cluster_cost (clustering, &centres);
+  } else {
+    changed = learn_on (learner, scene, appearance, &centres);
+  }
+  identities->used &= all_below (n_ids);
+  if (changed)
+    rlx_identities_assign (identities, &centres, n_ids, scene->n_planes, afresh ? NULL : learner->classes.share);
+  else
+    rlx_identities_follow (identities, &centres);
+
+  if (request->relearn || shrunk)
+    rlx_home_settle (&learner->home, clustering, &identities->now);
+  else if (TUNE (USE_HOME, 1))
+    changed |= rlx_home_follow (&learner->home, clustering, identities);
+  return changed;
+}
+
+/* Bars and surrounds are left out of the learning, but they get an id that the picture has no use
+ * for. */
+static void
+lend_id_to_bars (Classes *classes, const Scene *scene)
+{
+  const Plane *cells = &scene->picture.at[SCALE_CELL][0];
+  const float reach = BARS_QUANTA * scene->levels.quantum;
+  const Point black = grey_point (UNITS_BLACK, scene->n_planes);
+  const LabelSet spare = all_below (classes->count) & ~classes->active;
+  bool wanted = false;
   int id;
 
-  if (!spare || (picture->width == scene->width && picture->height == scene->height))
-    return;
-  bars = grey_point (*cell, scene->n_planes);
-  FOR_EACH (other, identities->active) {
-    if (squared_distance (&bars, &identities->mean[other]) < reach)
-      return;
+  for (int corner = 0; corner < 4; corner++) {
+    const int x = corner % 2 * (cells->width - 1), y = corner / 2 * (cells->height - 1);
+
+    wanted |= !plane_row (&scene->validity, y)[x] && plane_row (cells, y)[x] < UNITS_BLACK + reach;
   }
+  FOR_EACH (other, classes->active)
+    wanted &= squared_distance (&black, &classes->mean[other]) > fmaxf (reach * reach, classes->texture);
+  if (!wanted || !spare)
+    return;
   id = first_of (spare);
   classes->active |= 1u << id;
-  classes->shade[id] = shade_from_point (&bars, scene->n_planes);
+  classes->mean[id] = black;
+  classes->shade[id] = (Shade){ { UNITS_BLACK, UNITS_NEUTRAL, UNITS_NEUTRAL } };
   classes->grain[id] = 1;
-  classes->own_texture[id] = 0;
+  classes->share[id] = classes->own_texture[id] = classes->roughness[id] = 0;
 }
 
-/* Finds the least spacing, and whether the labels of tiles at rest still stand. */
-static void
-measure_drift (Learner *learner, bool changed)
+static float
+least_spacing (const Palette *palette)
 {
-  const Identities *identities = &learner->identities;
-  Classes *classes = &learner->classes;
-  float mean_drift = 0;
+  float least = FLT_MAX;
 
-  classes->least_spacing = is_contested (identities->active) ? FLT_MAX : 0;
-  FOR_EACH (id, identities->active) {
-    const float spacing = rlx_identities_spacing (identities, id);
-    const float drift = sqrtf (squared_distance (&identities->mean[id], &learner->painted[id]));
+  FOR_EACH (id, palette->active)
+    least = fminf (least, rlx_palette_spacing (palette, id));
+  return least;
+}
 
-    classes->least_spacing = fminf (classes->least_spacing, spacing);
-    mean_drift += classes->share[id] * drift / fmaxf (spacing, 1);
+/* Whether the labels of tiles at rest no longer stand. */
+static bool
+has_drifted (const Learner *learner)
+{
+  const Palette *now = &learner->identities.now;
+  float drift = 0;
+
+  FOR_EACH (id, now->active) {
+    const float moved = sqrtf (squared_distance (&now->mean[id], &learner->painted[id])) +
+                        learner->reshaded * fabsf (now->mean[id].plane[0] - UNITS_BLACK);
+
+    drift += learner->classes.share[id] * moved / fmaxf (rlx_palette_spacing (now, id), 1);
   }
-  classes->moved = changed || mean_drift > MEAN_DRIFT;
-  if (classes->moved)
-    memcpy (learner->painted, identities->mean, sizeof learner->painted);
+  return drift > MEAN_DRIFT;
 }
 
 const Classes *
-rlx_learner_update (Learner *learner, const Request *request)
+rlx_learner_update (
+    Learner *learner, const Request *request, const Appearance *appearance, float reshaded)
 {
   const Scene *scene = request->scene;
-  const LabelSet was_active = learner->classes.active;
-  Clustering clustering = {
-    .histogram = &learner->histogram,
-    .kernels = ISA_KERNELS (rlx_cluster_kernels, learner->compute->isa),
-    .assignment = &learner->assignment,
-    .most = learner->classes.count,
-    .least_gap = fmaxf (
-        LEAST_GAP_SIGMAS * rlx_noise_sigma (&scene->noise[0]), LEAST_GAP * scene->levels.quantum),
-  };
+  const RelaxSettings *settings = request->settings;
+  /* A picture whose shading is all new is another picture. */
+  const int count = settings->n_means ? settings->n_means : settings->classes;
+  const bool afresh = request->relearn || scene->cut || reshaded >= 1 || count != learner->classes.count;
   Identities *identities = &learner->identities;
   Classes *classes = &learner->classes;
-  bool anew = request->relearn;
+  const LabelSet was_active = classes->active;
+  bool changed = request->relearn;
 
-  if (request->relearn)
-    forget (identities, scene->n_planes);
-  take_samples (learner, request);
-  rlx_histogram_fill (&learner->histogram, &learner->samples, scene->n_planes, classes->count);
-
-  if (request->settings->n_means)
+  if (request->relearn) {
+    *identities = (Identities){ 0 };
+    *classes = (Classes){ 0 };
+  }
+  classes->count = count;
+  rlx_samples_scatter (&learner->samples, learner->compute, scene, appearance, follow_exposure (learner, scene, afresh), least_spacing (&identities->now) * TUNE (RETAKE, 0.6f), afresh || request->restart);
+  if (settings->n_means) {
     take_given_means (identities, request);
-  else
-    anew |= learn_means (learner, &clustering, request->relearn || scene->cut);
-  learn_variances (classes, &clustering, identities, request->settings->sigma > 0, anew);
+    fill_histogram (learner, scene, appearance);
+  } else {
+    changed |= learn_means (learner, request, appearance, afresh);
+  }
+  rlx_classes_describe (classes, &learner->clustering, identities, request, changed);
+  lend_id_to_bars (classes, scene);
 
-  classes->active = identities->active;
-  for (int id = 0; id < classes->count; id++)
-    classes->shade[id] = shade_from_point (&identities->mean[id], scene->n_planes);
-  lend_id_to_bars (classes, identities, scene, clustering.least_gap);
-
-  measure_drift (learner, anew || classes->active != was_active);
+  learner->reshaded += reshaded;
+  classes->are_new = changed;
+  classes->moved = changed || classes->active != was_active || has_drifted (learner);
+  if (classes->moved) {
+    memcpy (learner->painted, identities->now.mean, sizeof learner->painted);
+    learner->reshaded = 0;
+  }
+  if (TUNE (DEBUG, 0)) {
+    for (int b = 0; b < learner->histogram.n_bins && TUNE (BINS, 0); b++) __builtin_printf ("B %.1f n%.1f u%.1f\n", (learner->histogram.value[0][b] - 2048) / 96, learner->histogram.count[b], learner->histogram.noise[b] / 9216);
+    __builtin_printf ("%s%s%s w%d so%d bins%d tex%.1f n%.1f sh%d/%.3f:", changed ? "C" : "-", classes->moved ? "M" : "-", learner->home.is_away ? "A" : "-", learner->waited, learner->samples.n_standouts, learner->histogram.n_bins, sqrtf (classes->texture) / 96, rlx_noise_sigma (&scene->noise[0]) / 96, !!appearance->boost, reshaded);
+    FOR_EACH (id, classes->active)
+      __builtin_printf (" %d=%.1f(%.3f r%.1f)", id, (classes->mean[id].plane[0] - UNITS_BLACK) / 96, classes->share[id], classes->roughness[id] / 96);
+    { int r = 0, d = 0; for (int y = 0; y < scene->sigma.height; y++) for (int x = 0; x < scene->sigma.width; x++) r -= plane_row (&scene->remembered, y)[x], d += plane_row (&scene->due, y / 4)[x / 8];
+    __builtin_printf (" rem%d due%d\n", 100 * r / scene->sigma.width / scene->sigma.height, 100 * d / scene->sigma.width / scene->sigma.height); }
+  }
   return classes;
 }

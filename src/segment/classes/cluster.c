@@ -3,11 +3,16 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
-/* A bin within this many sigmas of its noise from a centre is explained by it, and costs nothing.
- * So there is no gain in splitting a peak, and a small class is worth more than half a large one.
- */
-#define EXPLAINED_SIGMAS 2.75f
+#define CLASS_COST TUNE (CLASS_COST, 0.004f)
+/* For repainting the whole picture: the part that is paid once, and so is spread over the frames
+ * that a change has waited, and the part that a change must gain however long it waits. */
+#define SWITCHING_COST TUNE (SWITCHING_COST, 2)
+#define LASTING_COST TUNE (LASTING_COST, 0.7f)
+/* A change that repaints nothing counts as this share, so that a tiny class does not flicker. */
+#define LEAST_REPAINT TUNE (LEAST_REPAINT, 0.002f)
+
 /* A bin this near to a second centre could be either's, and barely counts towards a mean. The tail
  * of a large class would otherwise drag a small one in. */
 #define AMBIGUOUS_SIGMAS 2.0f
@@ -15,61 +20,139 @@
 /* Beyond this many variances of the picture a bin's pull fades, so a glint cannot drag a class. */
 #define OUTLIER_VARIANCES 4.0f
 
-/* A class stands on the samples that no other would explain. It needs this share of its own to be
- * born, and the lesser one to stay. */
-#define BIRTH_NEED 0.4f
-#define SURVIVAL_NEED 0.15f
-/* And, times its need, this share of all the samples: 0.08% to be born. */
-#define SMALLEST_SHARE 0.002f
-
-/* A class that is there may come this much nearer to another than one that is born. */
-#define SURVIVAL_GAP 0.75f
-
-/* The share of the cost that a change may leave. A swap in running video repaints the picture, so
- * it must gain much, and only the most urgent change is made without waiting. */
-#define THOROUGH_SWAP 0.98f
-#define RUNNING_SWAP 0.7f
-#define URGENT_CHANGE 0.3f
-/* Likewise a class goes at once only if it has less than this share of what it needs. */
-#define URGENT_STANDING 0.2f
-
 /* Places tried for each birth. The costliest sixth of the picture is sure of a try. */
-#define BIRTH_CANDIDATES 6
+#define BIRTH_CANDIDATES ((int) TUNE (BIRTH_CANDIDATES, 6))
 /* Rounds of k-means: enough to follow a frame or judge a trial, and enough to converge. */
-#define QUICK_ROUNDS 4
+#define QUICK_ROUNDS ((int) TUNE (QUICK_ROUNDS, 4))
+#define FOLLOWING_ROUNDS 2
+#define SMALL_MOVE TUNE (SMALL_MOVE, 0.05f)
 #define FULL_ROUNDS 24
 /* Rounds end when no centre moves this share of the picture's standard deviation. */
 #define RESTING_MOVE 0.002f
 
-static inline float
-unexplained (const Histogram *histogram, int bin, float distance)
-{
-  return max_float (distance - EXPLAINED_SIGMAS * EXPLAINED_SIGMAS * histogram->doubt[bin], 0);
-}
-
-static inline float
-bin_cost (const Histogram *histogram, int bin, float distance)
-{
-  return histogram->count[bin] *
-         min_float (unexplained (histogram, bin, distance), histogram->cap[bin]);
-}
-
 static void
-assign (const Clustering *clustering, const Centres *centres)
+assign (Clustering *clustering, const Centres *centres)
 {
-  clustering->kernels->assign (
-      clustering->histogram, centres->centre, centres->count, clustering->assignment);
+  clustering->loss = clustering->kernels->assign (
+      clustering->histogram, centres->centre, centres->count, &clustering->assignment);
+}
+
+static float
+entropy_of (float share)
+{
+  return share > 0 ? -share * logf (share) : 0;
+}
+
+static float
+cost_of (const Clustering *clustering, float loss, float naming)
+{
+  const float mean_loss = max_float (loss, 0) / clustering->histogram->total;
+
+  return logf (clustering->floor * expf (2 * TUNE (GAMMA, 0.3f) * naming) + mean_loss * expf (2 * naming)) / 2;
+}
+
+/* For telling two classes apart. */
+static float
+split_entropy (float share, float other)
+{
+  return entropy_of (share) + entropy_of (other) - entropy_of (share + other);
+}
+
+/* What is added to the label cost for two classes at a squared distance. */
+static float
+faintness_cost (const Clustering *clustering, float distance)
+{
+  const float faint = clustering->faint * clustering->faint;
+
+  return (TUNE (FAINT_COST, 1) - clustering->label_cost) * faint / (faint + distance + FLT_MIN);
+}
+
+/* The share of the centre that is nearest to one, of all the others or of the larger ones, and its
+ * squared distance. 0 if there is none. */
+static float
+nearest_share (
+    const Clustering *clustering, const Centres *centres, int to, bool larger, float *nearest)
+{
+  const float *shares = clustering->shares;
+  float share = 0;
+
+  *nearest = FLT_MAX;
+  for (int i = 0; i < centres->count; i++) {
+    const float distance = squared_distance (&centres->centre[to], &centres->centre[i]);
+    const bool is_larger = shares[i] > shares[to] || (shares[i] == shares[to] && i < to);
+
+    if (distance < *nearest && (larger ? is_larger : i != to)) {
+      *nearest = distance;
+      share = shares[i];
+    }
+  }
+  return share;
 }
 
 /* Of the last assignment. */
 static float
-total_cost (const Clustering *clustering)
+appraise (Clustering *clustering, const Centres *centres)
 {
-  float cost = 0;
+  const Histogram *histogram = clustering->histogram;
+  float naming = 0, *shares = clustering->shares;
 
-  for (int bin = 0; bin < clustering->histogram->n_bins; bin++)
-    cost += bin_cost (clustering->histogram, bin, clustering->assignment->nearest[bin]);
+  memset (shares, 0, sizeof clustering->shares);
+  for (int bin = 0; bin < histogram->n_bins; bin++)
+    shares[clustering->assignment.centre[bin]] += histogram->count[bin];
+  for (int i = 0; i < centres->count; i++)
+    shares[i] /= histogram->total;
+  for (int i = 0; i < centres->count; i++) {
+    float nearest;
+    const float larger = nearest_share (clustering, centres, i, true, &nearest);
+
+    naming += clustering->label_cost * entropy_of (shares[i]) +
+            faintness_cost (clustering, nearest) * split_entropy (shares[i], larger);
+  }
+  clustering->naming = naming;
+  return cost_of (clustering, clustering->loss, naming) + CLASS_COST * (float) centres->count;
+}
+
+float
+rlx_cluster_cost (Clustering *clustering, const Centres *centres)
+{
+  assign (clustering, centres);
+  return appraise (clustering, centres);
+}
+
+float
+rlx_cluster_install (Clustering *clustering, const Centres *centres)
+{
+  const float cost = rlx_cluster_cost (clustering, centres);
+
+  clustering->n_incumbents = centres->count;
+  memcpy (clustering->incumbent, clustering->assignment.centre,
+      (size_t) clustering->histogram->n_bins * sizeof *clustering->incumbent);
   return cost;
+}
+
+/* A class keeps no more than its largest overlap with one on the other side. */
+float
+rlx_cluster_repaint (const Clustering *clustering, const Centres *centres)
+{
+  const Histogram *histogram = clustering->histogram;
+  float overlaps[RELAX_MAX_CLASSES][RELAX_MAX_CLASSES + 1], largest[RELAX_MAX_CLASSES + 1] = { 0 };
+  float kept_by_old = 0, kept_by_new = 0;
+
+  memset (overlaps, 0, (size_t) clustering->n_incumbents * sizeof *overlaps);
+  for (int bin = 0; bin < histogram->n_bins; bin++)
+    overlaps[clustering->incumbent[bin]][clustering->assignment.centre[bin]] += histogram->count[bin];
+  for (int old = 0; old < clustering->n_incumbents; old++) {
+    float most = 0;
+
+    for (int i = 0; i < centres->count; i++) {
+      most = max_float (most, overlaps[old][i]);
+      largest[i] = max_float (largest[i], overlaps[old][i]);
+    }
+    kept_by_old += most;
+  }
+  for (int i = 0; i < centres->count; i++)
+    kept_by_new += largest[i];
+  return 1 - min_float (kept_by_old, kept_by_new) / histogram->total;
 }
 
 /* One of Lloyd's rounds, from the last assignment. Returns the largest squared move. */
@@ -77,16 +160,17 @@ static float
 recentre (const Clustering *clustering, Centres *centres)
 {
   const Histogram *histogram = clustering->histogram;
+  const Assignment *assignment = &clustering->assignment;
   const float cap = OUTLIER_VARIANCES * histogram->variance;
   float sums[RELAX_MAX_CLASSES + 1][MAX_PLANES + 1] = { { 0 } }, largest = 0;
 
   for (int bin = 0; bin < histogram->n_bins; bin++) {
-    const float excess = unexplained (histogram, bin, clustering->assignment->nearest[bin]);
-    const bool ambiguous = clustering->assignment->second[bin] <
-                           AMBIGUOUS_SIGMAS * AMBIGUOUS_SIGMAS * histogram->doubt[bin];
+    const float excess = assignment->nearest[bin] - histogram->explained[bin];
+    const bool ambiguous =
+        assignment->second[bin] < AMBIGUOUS_SIGMAS * AMBIGUOUS_SIGMAS * histogram->noise[bin];
     const float weight = histogram->weight[bin] * (excess > cap ? cap / excess : 1) *
                          (ambiguous ? AMBIGUOUS_WEIGHT : 1);
-    float *sum = sums[clustering->assignment->centre[bin]];
+    float *sum = sums[assignment->centre[bin]];
 
     for (int plane = 0; plane < MAX_PLANES; plane++)
       sum[plane] += weight * histogram->value[plane][bin];
@@ -102,9 +186,8 @@ recentre (const Clustering *clustering, Centres *centres)
   return largest;
 }
 
-/* Leaves the assignment up to date. */
-static void
-settle (const Clustering *clustering, Centres *centres, int rounds)
+static float
+settle (Clustering *clustering, Centres *centres, int rounds)
 {
   const float resting = RESTING_MOVE * RESTING_MOVE * clustering->histogram->variance;
   float move = FLT_MAX;
@@ -114,206 +197,209 @@ settle (const Clustering *clustering, Centres *centres, int rounds)
     move = recentre (clustering, centres);
     assign (clustering, centres);
   }
+  return appraise (clustering, centres);
 }
 
-static void
-remove_centre (Centres *centres, int index)
+float
+rlx_cluster_settle (Clustering *clustering, Centres *centres)
 {
-  centres->centre[index] = centres->centre[--centres->count];
+  return settle (clustering, centres, QUICK_ROUNDS);
 }
 
-/* How well each centre meets a need: it stands from 1 up. */
-static void
-measure_standing (const Clustering *clustering, const Centres *centres, float need, float *standing)
+/* A class whose thing has gone must not wander into another's and split it, so a move that costs
+ * more is not made. */
+void
+rlx_cluster_follow (Clustering *clustering, Centres *centres)
 {
-  const Histogram *histogram = clustering->histogram;
-  const Assignment *assignment = clustering->assignment;
-  const float gap = clustering->least_gap * (need < BIRTH_NEED ? SURVIVAL_GAP : 1);
-  float weight[RELAX_MAX_CLASSES + 1] = { 0 }, own_weight[RELAX_MAX_CLASSES + 1] = { 0 };
-  float own_count[RELAX_MAX_CLASSES + 1] = { 0 };
+  const Centres before = *centres;
+  float cost = settle (clustering, centres, FOLLOWING_ROUNDS);
 
-  for (int bin = 0; bin < histogram->n_bins; bin++) {
-    const int centre = assignment->centre[bin];
-    const float own = unexplained (histogram, bin, assignment->second[bin]) > 0;
-
-    weight[centre] += histogram->weight[bin];
-    own_weight[centre] += own * histogram->weight[bin];
-    own_count[centre] += own * histogram->count[bin];
-  }
   for (int i = 0; i < centres->count; i++) {
-    standing[i] = min_float (own_weight[i] / max_float (weight[i], FLT_MIN),
-                      own_count[i] / (SMALLEST_SHARE * (float) histogram->n_samples)) /
-                  need;
-    for (int j = 0; j < centres->count; j++) {
-      if (j != i && weight[j] >= weight[i])
-        standing[i] = min_float (
-            standing[i], squared_distance (&centres->centre[i], &centres->centre[j]) / (gap * gap));
+    Centres held = *centres;
+    float spacing, held_cost;
+
+    nearest_share (clustering, centres, i, false, &spacing);
+    if (squared_distance (&before.centre[i], &centres->centre[i]) < SMALL_MOVE * SMALL_MOVE * spacing)
+      continue;
+    held.centre[i] = before.centre[i];
+    held_cost = rlx_cluster_cost (clustering, &held);
+    if (held_cost + TUNE (CLIMB, 0.015f) < cost) {
+      *centres = held;
+      cost = held_cost;
     }
   }
 }
 
-/* Removes the centres that stand below `least`, weakest first. Returns the standing of the weakest
- * that is left. */
+/* About what a centre on this bin would change the cost by, before anything settles. */
 static float
-cull (const Clustering *clustering, Centres *centres, float least)
+cost_of_birth (const Clustering *clustering, int bin)
 {
-  while (centres->count > 1) {
-    float standing[RELAX_MAX_CLASSES + 1];
-    int weakest = 0;
+  const Point centre = bin_point (clustering->histogram, bin);
+  const Takings takings =
+      clustering->kernels->try_centre (clustering->histogram, &clustering->assignment, &centre);
+  const float parent = clustering->shares[clustering->assignment.centre[bin]];
+  const float share = min_float (takings.count / clustering->histogram->total, parent / 2);
 
-    measure_standing (clustering, centres, SURVIVAL_NEED, standing);
-    for (int i = 1; i < centres->count; i++)
-      weakest = standing[i] < standing[weakest] ? i : weakest;
-    if (standing[weakest] >= least)
-      return standing[weakest];
-    remove_centre (centres, weakest);
-    settle (clustering, centres, QUICK_ROUNDS);
-  }
-  return 1;
+  return cost_of (clustering, clustering->loss - takings.loss, clustering->naming +
+         (clustering->label_cost + faintness_cost (clustering, clustering->assignment.nearest[bin])) *
+             split_entropy (share, parent - share));
 }
 
-static float
-gain_from (const Clustering *clustering, const Point *centre)
-{
-  const Histogram *histogram = clustering->histogram;
-  float gain = 0;
-
-  for (int bin = 0; bin < histogram->n_bins; bin++) {
-    const Point point = bin_point (histogram, bin);
-    const float now = clustering->assignment->nearest[bin],
-                then = squared_distance (&point, centre);
-
-    if (then < now)
-      gain += bin_cost (histogram, bin, now) - bin_cost (histogram, bin, then);
-  }
-  return gain;
-}
-
-/* Adds a centre where it helps most, of a few bins drawn in proportion to their cost. Returns
- * false if the new centre does not stand; the centres are then spoilt. */
+/* Adds a centre to those last appraised: the best of the furthest bin and of a few drawn in
+ * proportion to their loss. Returns false if noise explains every bin. */
 static bool
 give_birth (const Clustering *clustering, Centres *centres)
 {
   const Histogram *histogram = clustering->histogram;
-  const float stride = total_cost (clustering) / BIRTH_CANDIDATES;
-  float passed = stride / 2, best_gain = 0, standing[RELAX_MAX_CLASSES + 1];
+  const float stride = clustering->loss / BIRTH_CANDIDATES;
+  float passed = stride / 2, least = FLT_MAX, furthest = 0;
+  int best = 0, outlier = 0;
 
-  for (int bin = 0; bin < histogram->n_bins && stride > 0; bin++) {
-    passed += bin_cost (histogram, bin, clustering->assignment->nearest[bin]);
+  if (stride <= 0)
+    return false;
+  for (int bin = 0; bin < histogram->n_bins; bin++) {
+    const float loss = bin_loss (histogram, bin, clustering->assignment.nearest[bin]);
+
+    outlier = loss > furthest ? bin : outlier;
+    furthest = max_float (furthest, loss);
+    passed += histogram->say[bin] * loss;
     if (passed >= stride) {
-      const Point candidate = bin_point (histogram, bin);
-      const float gain = gain_from (clustering, &candidate);
+      const float cost = cost_of_birth (clustering, bin);
 
       passed = fmodf (passed, stride);
-      if (gain > best_gain) {
-        best_gain = gain;
-        centres->centre[centres->count] = candidate;
-      }
+      best = cost < least ? bin : best;
+      least = min_float (least, cost);
     }
   }
-  if (best_gain == 0)
-    return false;
-  centres->count++;
-  settle (clustering, centres, QUICK_ROUNDS);
-  measure_standing (clustering, centres, BIRTH_NEED, standing);
-  return standing[centres->count - 1] >= 1;
+  centres->centre[centres->count++] =
+      bin_point (histogram, cost_of_birth (clustering, outlier) < least ? outlier : best);
+  return true;
 }
 
-static int
-least_missed (const Clustering *clustering, const Centres *centres)
-{
-  const Assignment *assignment = clustering->assignment;
-  float loss[RELAX_MAX_CLASSES + 1] = { 0 };
-  int found = 0;
-
-  for (int bin = 0; bin < clustering->histogram->n_bins; bin++) {
-    loss[assignment->centre[bin]] +=
-        bin_cost (clustering->histogram, bin, assignment->second[bin]) -
-        bin_cost (clustering->histogram, bin, assignment->nearest[bin]);
-  }
-  for (int i = 1; i < centres->count; i++)
-    found = loss[i] < loss[found] ? i : found;
-  return found;
-}
-
-/* Adds a centre, in exchange for another if there is no room. Returns the share of the cost that
- * is left, or 1 if the change is not worth making. */
-static float
-improve (const Clustering *clustering, Centres *centres, float swap_share)
-{
-  const float cost = total_cost (clustering);
-  const int before = centres->count;
-  float share;
-
-  if (!give_birth (clustering, centres))
-    return 1;
-  if (centres->count > clustering->most) {
-    remove_centre (centres, least_missed (clustering, centres));
-    settle (clustering, centres, QUICK_ROUNDS);
-  }
-  cull (clustering, centres, URGENT_STANDING);
-  share = total_cost (clustering) / cost;
-  return centres->count > before || share < swap_share ? share : 1;
-}
-
-Fit
-rlx_cluster_fit (const Clustering *clustering, Centres *centres, Search mode)
-{
-  const int before = centres->count;
-  Fit fit;
-
-  if (centres->count == 0)
-    *centres = (Centres){ .count = 1, .centre = { bin_point (clustering->histogram, 0) } };
-  settle (clustering, centres, mode == SEARCH_THOROUGH ? FULL_ROUNDS : QUICK_ROUNDS);
-  fit.deferred = cull (clustering, centres, mode == SEARCH_URGENT ? URGENT_STANDING : 1) < 1;
-  fit.changed = centres->count != before;
-  /* Enough to bear every class and swap each once. */
-  for (int attempt = 0; attempt < 2 * clustering->most; attempt++) {
-    Centres trial = *centres;
-    const float share =
-        improve (clustering, &trial, mode == SEARCH_THOROUGH ? THOROUGH_SWAP : RUNNING_SWAP);
-
-    if (share >= 1)
-      break;
-    if (share > URGENT_CHANGE && mode == SEARCH_URGENT) {
-      fit.deferred = true;
-      break;
-    }
-    /* The picture is being repainted anyway. */
-    mode = mode == SEARCH_URGENT ? SEARCH_WORTHWHILE : mode;
-    *centres = trial;
-    fit.changed = true;
-  }
-  if (fit.changed) {
-    settle (clustering, centres, FULL_ROUNDS);
-    cull (clustering, centres, 1);
-    fit.deferred = false;
-  }
-  return fit;
-}
-
-void
-rlx_cluster_describe (const Clustering *clustering, const Centres *centres, Cluster *clusters)
+/* Removes the centre that would be missed least, of those last appraised. The last `spared` stay. */
+static void
+remove_weakest (const Clustering *clustering, Centres *centres, int spared)
 {
   const Histogram *histogram = clustering->histogram;
+  const Assignment *assignment = &clustering->assignment;
+  float losses[RELAX_MAX_CLASSES + 1] = { 0 }, least = FLT_MAX;
+  int weakest = 0;
 
-  assign (clustering, centres);
-  for (int i = 0; i < centres->count; i++)
-    clusters[i] = (Cluster){ 0 };
   for (int bin = 0; bin < histogram->n_bins; bin++) {
-    Cluster *cluster = &clusters[clustering->assignment->centre[bin]];
-    const float excess = clustering->assignment->nearest[bin] - histogram->doubt[bin];
+    losses[assignment->centre[bin]] +=
+        histogram->say[bin] * (bin_loss (histogram, bin, assignment->second[bin]) -
+                                    bin_loss (histogram, bin, assignment->nearest[bin]));
+  }
+  for (int i = 0; i < centres->count - spared; i++) {
+    float distance;
+    const float share = clustering->shares[i], other = nearest_share (clustering, centres, i, false, &distance);
+    /* The two would meet in between. */
+    const float cost =
+        cost_of (clustering, clustering->loss + losses[i] * other / (share + other + FLT_MIN), clustering->naming -
+        (clustering->label_cost + faintness_cost (clustering, distance)) * split_entropy (share, other));
 
-    cluster->weight += histogram->weight[bin];
-    cluster->count += histogram->count[bin];
-    cluster->texture +=
-        histogram->weight[bin] * min_float (excess, OUTLIER_VARIANCES * histogram->variance);
-    cluster->grain += histogram->count[bin] * histogram->grain[bin];
+    weakest = cost < least ? i : weakest;
+    least = min_float (least, cost);
   }
-  for (Cluster *cluster = clusters; cluster < clusters + centres->count; cluster++) {
-    if (cluster->count > 0) {
-      cluster->texture = max_float (cluster->texture / cluster->weight, 0);
-      cluster->grain /= cluster->count;
-    }
+  centres->centre[weakest] = centres->centre[--centres->count];
+}
+
+/* The best trial so far. Costs include that of switching. */
+typedef struct {
+  int waited;      /* negative if switching is free */
+  Centres centres;
+  float cost;
+  float cost_in_time; /* the least that any trial would have after waiting */
+} Contest;
+
+static float
+cost_with_switching (Clustering *clustering, Contest *contest, Centres *trial, int rounds, float least_repaint)
+{
+  const float cost = settle (clustering, trial, rounds);
+  float repaint;
+
+  if (contest->waited < 0 || trial->count > clustering->most)
+    return trial->count > clustering->most ? FLT_MAX : cost;
+  repaint = least_repaint + rlx_cluster_repaint (clustering, trial);
+  contest->cost_in_time = min_float (contest->cost_in_time, cost + LASTING_COST * repaint);
+  return cost + (LASTING_COST + SWITCHING_COST / (1 + (float) contest->waited)) * repaint;
+}
+
+/* A trial must still win once it has come to rest. Finding the same centres again is no gain. */
+static bool
+enter (Clustering *clustering, Contest *contest, Centres *trial, float least_repaint)
+{
+  const float most = contest->cost - CLASS_COST / 8;
+  float cost;
+
+  if (contest->waited >= 0 && cost_with_switching (clustering, contest, trial, QUICK_ROUNDS, least_repaint) >= most)
+    return false;
+  cost = cost_with_switching (clustering, contest, trial, FULL_ROUNDS, least_repaint);
+  if (cost >= most)
+    return false;
+  contest->centres = *trial;
+  contest->cost = cost;
+  return true;
+}
+
+/* Tries a death, and then a birth, which is a swap if there is no room. */
+static bool
+try_changes (Clustering *clustering, Contest *contest)
+{
+  Centres fewer = contest->centres, more = fewer;
+  bool has_birth;
+
+  rlx_cluster_cost (clustering, &contest->centres);
+  has_birth = give_birth (clustering, &more);
+  if (fewer.count > 1) {
+    remove_weakest (clustering, &fewer, 0);
+    if (enter (clustering, contest, &fewer, LEAST_REPAINT))
+      return true;
   }
+  if (!has_birth || enter (clustering, contest, &more, LEAST_REPAINT))
+    return has_birth;
+  remove_weakest (clustering, &more, 1);
+  return enter (clustering, contest, &more, TUNE (SWAP_REPAINT, 0.15f));
+}
+
+/* Returns whether anything has changed. */
+static bool
+search (Clustering *clustering, Contest *contest)
+{
+  int n_changes = 0;
+
+  /* Enough to bear every class and swap each once. */
+  while (n_changes < 2 * clustering->most && try_changes (clustering, contest))
+    n_changes++;
+  return n_changes > 0;
+}
+
+Centres
+rlx_cluster_afresh (Clustering *clustering)
+{
+  Centres growing = { .count = 1, .centre = { clustering->histogram->mean } };
+  Contest contest = { .waited = -1, .cost = FLT_MAX };
+
+  /* Among many even classes the first splits gain little, so growth goes on regardless. */
+  do
+    enter (clustering, &contest, &growing, 0);
+  while (growing.count < clustering->most && give_birth (clustering, &growing));
+  search (clustering, &contest);
+  return contest.centres;
+}
+
+Verdict
+rlx_cluster_improve (Clustering *clustering, Centres *centres, int waited, bool thorough)
+{
+  const float cost = rlx_cluster_cost (clustering, centres);
+  Contest contest = { .waited = waited, .centres = *centres, .cost = cost, .cost_in_time = cost };
+
+  if (thorough) {
+    Centres afresh = rlx_cluster_afresh (clustering);
+
+    enter (clustering, &contest, &afresh, TUNE (SWAP_REPAINT, 0.15f));
+  }
+  search (clustering, &contest);
+  *centres = contest.centres;
+  return contest.cost < cost ? VERDICT_CHANGE : contest.cost_in_time < cost ? VERDICT_WAIT : VERDICT_KEEP;
 }

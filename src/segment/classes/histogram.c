@@ -1,45 +1,80 @@
 /* SPDX-License-Identifier: MIT */
 #include "segment/classes/histogram.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
+#include "segment/shading/boost.h"
+
 /* Bins to a standard deviation of the picture. In grey they are cheap; in colour their number
  * grows with the cube, but classes lie further apart. */
-#define GREY_BINS_PER_CLASS 6
+#define GREY_BINS_PER_CLASS TUNE (GREY_BINS, 6)
 #define MOST_GREY_BINS 64
-#define COLOUR_BINS 5
-/* Finer bins than this resolve nothing, and a plane's bins then fit the bits it has in a key. */
-#define FINEST_BIN (UNITS_PER_LEVEL / 4.0f)
-#define KEY_BITS 10
+#define COLOUR_BINS TUNE (COLOUR_BINS, 5)
+#define FINEST_BIN 0.25f /* quanta; finer ones resolve nothing */
+#define KEY_BITS 10      /* for each plane of colour; bins that far apart are few, and may share */
 #define HASH_MULTIPLIER 2654435761u /* 2^32 over the golden ratio */
-/* Bins are kept for three grades of doubt, which part at one and at this many class variances. */
+/* Bins are kept for three grades of noise, which part at one and at this many class variances. */
 #define LOOSE_SPREADS 9
-/* A bin's cap in variances of the picture. It is loose, so that a small warm animal or a particle
- * earns a class. But pure white and black are mostly captions and glare, which should not. */
-#define CAP_VARIANCES 64.0f
-#define CLIPPED_CAP_VARIANCES 1.5f
-#define CLIPPING_MARGIN (2.0f * UNITS_PER_LEVEL)
+/* Noise explains a sample within this many of its sigmas from a centre. So there is no gain in
+ * splitting a peak, and a small class is worth more than half a large one. */
+#define EXPLAINED_SIGMAS TUNE (EXPLAINED_SIGMAS, 2.5f)
+/* Pure white and black are mostly captions and glare, and no measure of anything. They are charged
+ * as if no further from a class than the picture's standard deviation, or this many quanta. */
+#define CLIPPED_DISTANCE TUNE (CLIPPED_DISTANCE, 24)
+#define CLIPPING_MARGIN 2 /* quanta */
 /* The spread only sets scales, so every few samples will do. */
-#define SPREAD_STRIDE 3
+#define SPREAD_STRIDE 5
 
-static float
-measure_variance (const Samples *samples)
+static inline float
+factor_of (const Sample *sample, const Plane *boost)
 {
-  const int stride = samples->count == MAX_SAMPLES ? SPREAD_STRIDE : 1;
-  const Point *origin = &samples->at[0].value;
-  Point mean = { { 0 } };
-  float squares = 0, count = 0;
+  return boost ? boost_factor (boost->data[sample->cell]) : 1;
+}
 
-  for (const Sample *sample = samples->at; sample < samples->at + samples->count;
-       sample += stride) {
-    for (int plane = 0; plane < MAX_PLANES; plane++)
-      mean.plane[plane] += sample->value.plane[plane] - origin->plane[plane];
-    squares += squared_distance (&sample->value, origin) - sample->doubt;
-    count++;
+static inline Point
+point_of (const Sample *sample, int n_planes, float factor)
+{
+  Point point = { { 0 } };
+
+  for (int plane = 0; plane < n_planes; plane++)
+    point.plane[plane] = plane_gain (plane) * flatten (sample->value[plane], plane, factor);
+  return point;
+}
+
+static void
+measure_spread (Histogram *histogram, const Samples *samples, const Plane *boost, float least)
+{
+  const int stride = samples->n_scattered > MAX_SCATTERED / 4 ? SPREAD_STRIDE : 1;
+  double sums[MAX_PLANES] = { 0 }, squares = 0, count = FLT_MIN;
+
+  for (int i = 0; i < samples->n_scattered; i += stride) {
+    const Sample *sample = &samples->at[i];
+    const Point point = point_of (sample, histogram->n_planes, factor_of (sample, boost));
+
+    for (int plane = 0; plane < MAX_PLANES; plane++) {
+      sums[plane] += (double) sample->weight * point.plane[plane];
+      squares += (double) sample->weight * point.plane[plane] * point.plane[plane];
+    }
+    squares -= sample->weight * sample->variance;
+    count += sample->weight;
   }
-  return fmaxf ((squares - squared_distance (&mean, &(Point){ { 0 } }) / count) / count,
-      FINEST_BIN * FINEST_BIN);
+  for (int plane = 0; plane < MAX_PLANES; plane++) {
+    histogram->mean.plane[plane] = (float) (sums[plane] / count);
+    squares -= sums[plane] * sums[plane] / count;
+  }
+  histogram->variance = fmaxf ((float) (squares / count), least * least);
+}
+
+static inline void
+clear_bin (Histogram *histogram, int bin)
+{
+  for (int plane = 0; plane < MAX_PLANES; plane++)
+    histogram->value[plane][bin] = 0;
+  histogram->weight[bin] = histogram->count[bin] = histogram->say[bin] = histogram->noise[bin] = 0;
+  histogram->explained[bin] = histogram->cap[bin] = 0;
+  histogram->grain[bin] = histogram->smoothness[bin] = histogram->light[bin] = 0;
 }
 
 static inline int
@@ -55,72 +90,81 @@ find_bin (Histogram *histogram, uint32_t key)
   bin = histogram->n_bins++;
   histogram->slots[slot] = (uint16_t) histogram->n_bins;
   histogram->keys[bin] = key;
-  for (int plane = 0; plane < MAX_PLANES; plane++)
-    histogram->value[plane][bin] = 0;
-  histogram->weight[bin] = histogram->count[bin] = histogram->doubt[bin] = histogram->grain[bin] =
-      0;
+  clear_bin (histogram, bin);
   return bin;
 }
 
 static inline __attribute__ ((always_inline)) void
-add_samples (
-    Histogram *histogram, const Samples *samples, int n_planes, float per_unit, float spread)
+add_samples (Histogram *histogram, const Samples *samples, const Plane *boost, int n_planes,
+    float per_unit, float spread, float margin)
 {
-  for (const Sample *sample = samples->at; sample < samples->at + samples->count; sample++) {
-    const float weight = spread / (spread + sample->doubt);
+  const Sample *const end = samples->at + samples->n_scattered + samples->n_standouts;
 
+  for (const Sample *sample = samples->at; sample < end; sample++) {
+    const float factor = factor_of (sample, boost), noise = factor * factor * sample->variance;
+    const float weight = sample->weight * spread / (spread + noise);
+    const Point point = point_of (sample, n_planes, factor);
+    const float from_middle = fabsf (sample->value[0] - (UNITS_BLACK + UNITS_WHITE) / 2.0f);
     /* Sure samples are kept apart from loose ones, which would excuse them. */
-    uint32_t key = (sample->doubt > spread) + (sample->doubt > LOOSE_SPREADS * spread);
+    const float explained = EXPLAINED_SIGMAS * EXPLAINED_SIGMAS * noise + factor * factor * sample->blend;
+    const float loose = explained / (EXPLAINED_SIGMAS * EXPLAINED_SIGMAS);
+    uint32_t key = (loose > spread) + (loose > LOOSE_SPREADS * spread);
     int bin;
 
+    if (sample->weight == 0)
+      continue;
     for (int plane = 0; plane < n_planes; plane++)
-      key = (key << KEY_BITS) + (uint32_t) (int) (sample->value.plane[plane] * per_unit);
+      key = (key << (n_planes > 1 ? KEY_BITS : 3 * KEY_BITS)) + (uint32_t) (int) (point.plane[plane] * per_unit);
     bin = find_bin (histogram, key);
     for (int plane = 0; plane < n_planes; plane++)
-      histogram->value[plane][bin] += weight * sample->value.plane[plane];
+      histogram->value[plane][bin] += weight * point.plane[plane];
     histogram->weight[bin] += weight;
-    histogram->count[bin]++;
-    histogram->doubt[bin] += weight * sample->doubt;
-
-    histogram->grain[bin] += sample->grain;
+    histogram->noise[bin] += weight * noise;
+    histogram->explained[bin] += weight * explained;
+    histogram->count[bin] += sample->weight;
+    histogram->cap[bin] += fabsf (from_middle - (UNITS_WHITE - UNITS_BLACK) / 2.0f) < margin ? sample->weight : 0;
+    histogram->grain[bin] += sample->weight * sample->grain;
+    histogram->smoothness[bin] += sample->weight / sample->roughness;
+    histogram->light[bin] += sample->weight / factor;
   }
-}
-
-static bool
-is_clipped (float luma)
-{
-  return fabsf (luma - UNITS_BLACK) < CLIPPING_MARGIN ||
-         fabsf (luma - UNITS_WHITE) < CLIPPING_MARGIN;
 }
 
 void
-rlx_histogram_fill (Histogram *histogram, const Samples *samples, int n_planes, int n_classes)
+rlx_histogram_fill (Histogram *histogram, const Samples *samples, const Scene *scene,
+    const Plane *boost, int n_classes)
 {
-  const float variance = measure_variance (samples);
-  const int bins =
-      n_planes > 1 ? COLOUR_BINS : min_int (GREY_BINS_PER_CLASS * n_classes, MOST_GREY_BINS);
-  const float per_unit = 1 / fmaxf (sqrtf (variance) / (float) bins, FINEST_BIN);
-  /* What a class would spread over if they shared the range evenly. A sample's doubt matters only
-   * when it is not small beside this. */
-  const float spread = variance / (float) (n_classes * n_classes);
+  const float quantum = scene->levels.quantum, clipped = CLIPPED_DISTANCE * quantum;
+  const int bins = scene->n_planes > 1 ? COLOUR_BINS
+                                       : min_int (GREY_BINS_PER_CLASS * n_classes, MOST_GREY_BINS);
+  const float sure = TUNE (SURE, 0.25f) * (powf (rlx_noise_sigma (&scene->noise[0]), 2) + TUNE (SUREQ, 36) * quantum * quantum);
+  float per_unit, spread;
 
-  histogram->n_planes = n_planes;
+  histogram->n_planes = scene->n_planes;
   histogram->n_bins = 0;
-  histogram->n_samples = samples->count;
-  histogram->variance = variance;
+  histogram->total = FLT_MIN;
+  measure_spread (histogram, samples, boost, FINEST_BIN * quantum);
+  per_unit = 1 / fmaxf (sqrtf (histogram->variance) / (float) bins, FINEST_BIN * quantum);
+  /* What a class would spread over if they shared the range evenly. A sample's noise matters only
+   * when it is not small beside this. */
+  spread = histogram->variance / (float) (n_classes * n_classes);
+
   memset (histogram->slots, 0, sizeof histogram->slots);
-  if (n_planes == 1)
-    add_samples (histogram, samples, 1, per_unit, spread);
+  if (scene->n_planes == 1)
+    add_samples (histogram, samples, boost, 1, per_unit, spread, CLIPPING_MARGIN * quantum);
   else
-    add_samples (histogram, samples, MAX_PLANES, per_unit, spread);
+    add_samples (histogram, samples, boost, MAX_PLANES, per_unit, spread, CLIPPING_MARGIN * quantum);
 
   for (int bin = 0; bin < histogram->n_bins; bin++) {
-    for (int plane = 0; plane < n_planes; plane++)
+    for (int plane = 0; plane < scene->n_planes; plane++)
       histogram->value[plane][bin] /= histogram->weight[bin];
-    histogram->doubt[bin] /= histogram->weight[bin];
-
-    histogram->grain[bin] /= histogram->count[bin];
-    histogram->cap[bin] =
-        variance * (is_clipped (histogram->value[0][bin]) ? CLIPPED_CAP_VARIANCES : CAP_VARIANCES);
+    histogram->noise[bin] /= histogram->weight[bin];
+    histogram->explained[bin] /= histogram->weight[bin];
+    histogram->cap[bin] = 2 * histogram->cap[bin] > histogram->count[bin]
+                              ? max_float (histogram->variance / 2, clipped * clipped)
+                              : FLT_MAX;
+    histogram->say[bin] = histogram->count[bin] * sure / (sure + histogram->noise[bin]);
+    histogram->total += histogram->count[bin];
   }
+  for (int bin = histogram->n_bins; bin < round_up (histogram->n_bins, BIN_ALIGN); bin++)
+    clear_bin (histogram, bin);
 }

@@ -4,25 +4,34 @@
 
 #include "segment/classes/sampler.h"
 
-#define HISTOGRAM_SLOTS (2 * MAX_SAMPLES)
+#define BIN_ALIGN 16 /* bins are followed by empty ones up to a multiple of this */
+#define MAX_BINS (MAX_SAMPLES + BIN_ALIGN)
+#define HISTOGRAM_SLOTS 8192
 
-/* The arrays describe the bins that hold anything, by the weighted means of their samples. */
+/* The arrays describe the bins that hold anything, by the means of their samples. */
 typedef struct {
-  int n_planes, n_bins, n_samples;
+  int n_planes, n_bins;
+  float total;    /* count; never zero */
+  Point mean;     /* of the samples */
   float variance; /* of the samples, less their noise */
-  float value[MAX_PLANES][MAX_SAMPLES];
-  float weight[MAX_SAMPLES]; /* less for samples in doubt */
-  float count[MAX_SAMPLES];
-  float doubt[MAX_SAMPLES];
 
-  float cap[MAX_SAMPLES];   /* the largest squared distance that the bin can be charged for */
-  float grain[MAX_SAMPLES]; /* a plain mean, since the noisiest samples weigh least */
+  float value[MAX_PLANES][MAX_BINS];
+  float count[MAX_BINS], say[MAX_BINS];
+  float weight[MAX_BINS]; /* towards a mean; less than the count for samples that are unsure */
+  float noise[MAX_BINS];  /* the variance of a sample */
+  /* Squared distances from a centre: up to the first, noise explains it, and no more than the
+   * second is charged for. */
+  float explained[MAX_BINS], cap[MAX_BINS];
 
-  uint32_t keys[MAX_SAMPLES];
+  /* Sums over the count. The last two are of 1 over the sample's roughness, and over its boost. */
+  float grain[MAX_BINS], smoothness[MAX_BINS], light[MAX_BINS];
+
+  uint32_t keys[MAX_BINS];
   uint16_t slots[HISTOGRAM_SLOTS]; /* a hash table of bins, counted from 1 */
 } Histogram;
 
-void rlx_histogram_fill (Histogram *histogram, const Samples *samples, int n_planes, int n_classes);
+void rlx_histogram_fill (Histogram *histogram, const Samples *samples, const Scene *scene,
+    const Plane *boost, int n_classes);
 
 static inline Point
 bin_point (const Histogram *histogram, int bin)

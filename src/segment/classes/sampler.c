@@ -1,25 +1,29 @@
 /* SPDX-License-Identifier: MIT */
 #include "segment/classes/sampler.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "segment/texture.h"
 
 /* In a small picture, where a thing of a few dozen pixels must still be seen in every frame. */
 #define PIXELS_PER_SAMPLE 6
 /* Even a tiny picture gets this many, as far as it has pixels. */
 #define MIN_SAMPLES 256
 /* In colour a sample costs three times as much, which would show on a small frame. */
-#define MAX_COLOUR_SAMPLES (MAX_SAMPLES / 2)
+#define MAX_COLOUR_SAMPLES (MAX_SCATTERED / 2)
 #define SAMPLES_PER_TASK 256
-/* 2^32 over the golden ratio. Steps of this across the rows never line up with a pattern. */
-#define GOLDEN_STEP 2654435769u
+#define LOOK_AHEAD 3 /* samples whose pixels are on their way from memory */
+#define TURNS 16 /* frames between looks at a place that has not changed */
 
 /* Values count as flat while their variance is within this many times the noise's. Noise alone
  * passes the first about 19 times in 20, and the second all but always. */
 #define FLAT_CELLS 2.0f
 #define FLAT_PIXELS 3.0f
 /* Noise can hide an edge in what looks flat, whose mean is then that of no class. This share of the
- * variance that could be an edge's is added to its doubt. */
-#define MIXING_SHARE 0.25f
+ * variance that could be an edge's is added to the sample's. */
+#define MIXING_SHARE TUNE (MIXING_SHARE, 0.25f)
 /* An edge is not noise, so it may count for no more than this much of it. */
 #define MOST_GRAIN 12.0f
 /* Noise differs from class to class. Grain this far above the frame's is taken as louder noise. */
@@ -28,6 +32,10 @@
 /* What the three least of a cell's four squared diagonal differences add up to in unit noise. */
 #define QUIETER_QUADS 6.12f
 
+#define TEXTURE_FLAT TUNE (TEXTURE_FLAT, 10)
+/* A standout is the most extreme of many cells, so noise explains more of it. */
+#define STANDOUT_VARIANCE TUNE (STANDOUT_VARIANCE, 3)
+
 #define REGION_CELLS 3 /* a side */
 
 typedef enum {
@@ -35,12 +43,16 @@ typedef enum {
   OVER_CELL,
   OVER_REGION,
   N_AREAS,
-} Area;
+} Neighbourhood;
 
 typedef struct {
   Samples *samples;
   const Scene *scene;
+  const Appearance *appearance;
+  LightChange change;
+  float tolerance;
   bool all;
+  float texture_of_noise;
   float noise[MAX_PLANES][N_AREAS]; /* the variance of a mean at each scale, in one frame */
 } Sampling;
 
@@ -78,7 +90,7 @@ add_row (Moments *moments, const int16_t *row, int count, float origin)
 }
 
 static inline void
-summarise (Look *look, Area scale, const Moments *moments, int side)
+summarise (Look *look, Neighbourhood scale, const Moments *moments, int side)
 {
   const float count = (float) (side * side);
   const Four halves = __builtin_shufflevector (moments->sum, moments->squares, 0, 1, 4, 5) +
@@ -96,6 +108,15 @@ blend_depth (int before, int middle, int after)
   return max_int (min_int (middle - min_int (before, after), max_int (before, after) - middle), 0);
 }
 
+static inline float
+slope_at (const Plane *plane, int x, int y, int reach)
+{
+  const int16_t *at = plane_row (plane, y) + x;
+
+  return (float) max_int (blend_depth (at[-reach], *at, at[reach]),
+      blend_depth (plane_row_clamped (plane, y - reach)[x], *at, plane_row_clamped (plane, y + reach)[x]));
+}
+
 static inline void
 look_at_pixel (Look *look, const Plane *mean, int x, int y)
 {
@@ -103,8 +124,7 @@ look_at_pixel (Look *look, const Plane *mean, int x, int y)
   const int above = plane_row_clamped (mean, y - 1)[x], below = plane_row_clamped (mean, y + 1)[x];
   const int low = min_int (min_int (row[-1], row[1]), min_int (above, below));
   const int high = max_int (max_int (row[-1], row[1]), max_int (above, below));
-  const float depth =
-      (float) max_int (blend_depth (row[-1], *row, row[1]), blend_depth (above, *row, below));
+  const float depth = slope_at (mean, x, y, 1);
 
   /* Held to the range of its neighbours, so that stuck pixels make no class. */
   look->mean[OVER_PIXEL] = (float) clamp_int (*row, low, high);
@@ -144,61 +164,112 @@ look_at (const Scene *scene, int plane, unsigned x, unsigned y)
 
 /* Takes one plane's value at the largest scale that is flat. `share` scales the plane's noise. */
 static inline void
-add_plane (Sample *sample, int plane, const Look *look, const float noise[N_AREAS], float share)
+add_plane (Sample *sample, int plane, const Look *look, const float noise[N_AREAS], float share,
+    float texture)
 {
   const float gain = plane_gain (plane);
-  const float flat_cell = FLAT_PIXELS * share * noise[OVER_PIXEL],
+  const float flat_cell = FLAT_PIXELS * share * noise[OVER_PIXEL] + texture,
               cell_noise = share * noise[OVER_CELL];
   float blend = look->variance[OVER_PIXEL];
-  Area scale = OVER_PIXEL;
+  Neighbourhood scale = OVER_PIXEL;
 
   if (look->variance[OVER_CELL] <= flat_cell) {
-    scale = look->variance[OVER_REGION] <= FLAT_CELLS * cell_noise ? OVER_REGION : OVER_CELL;
-    blend = min_float (max_float (look->variance[OVER_REGION] - cell_noise, 0), flat_cell);
+    scale = look->variance[OVER_REGION] <= FLAT_CELLS * cell_noise + TUNE (TEXREG, 1) * texture ? OVER_REGION : OVER_CELL;
+    blend = min_float (max_float (look->variance[OVER_REGION] - cell_noise - TUNE (TEXBLEND, 1) * texture, 0), flat_cell);
   }
-  sample->value.plane[plane] = gain * look->mean[scale];
-  sample->doubt += gain * gain * (share * noise[scale] + MIXING_SHARE * blend);
+  sample->value[plane] = look->mean[scale];
+  sample->variance += gain * gain * (share * noise[scale] + MIXING_SHARE * blend);
 }
 
 static Sample
 take_sample (const Sampling *sampling, unsigned x, unsigned y)
 {
   const Scene *scene = sampling->scene;
-  const float sigma = (float) plane_row (&scene->sigma, y / CELL_SIZE)[x / CELL_SIZE] / SIGMA_ONE;
+  const Scale coarse = sampling->appearance->coarse_scale;
+  const int cell = (int) (y / CELL_SIZE * scene->sigma.stride + x / CELL_SIZE);
+  const float sigma = (float) scene->sigma.data[cell] / SIGMA_ONE;
+  const float detail = max_float (plane_row (sampling->appearance->texture, y >> coarse)[x >> coarse] -
+                                      sigma * sampling->texture_of_noise, 0);
   const Look luma = look_at (scene, 0, x, y);
   const float finest = scene->noise[0].white[0];
   Sample sample = {
-    .brightness = luma.mean[OVER_REGION],
     .grain = min_float (luma.fine_variance / (sigma * sigma * finest * finest), MOST_GRAIN),
+    .roughness = sqrtf (max_float (luma.variance[OVER_REGION], 0)) + scene->levels.quantum,
+    .weight = scene->validity.data[cell] != 0,
+    .cell_value = scene->picture.at[SCALE_CELL][0].data[cell],
+    .cell = cell,
   };
-  const float loudness = max_float (sample.grain - GRAIN_BY_CHANCE, 1);
+  const float share = max_float (sample.grain - GRAIN_BY_CHANCE, 1) * sigma * sigma;
+  const float texture = TEXTURE_FLAT * detail * detail;
 
-  add_plane (&sample, 0, &luma, sampling->noise[0], loudness * sigma * sigma);
+  if (sampling->appearance->of_surfaces) {
+    const float over_pixels = slope_at (pyramid_finest (&scene->picture, 0), x, y, 2);
+
+    sample.blend = TUNE (RAMP_SHARE, 4) * max_float (over_pixels * over_pixels - TUNE (RAMP_NOISE, 4) * share * sampling->noise[0][OVER_PIXEL] - TUNE (RAMP_TEX, 2) * texture, 0);
+  }
+  add_plane (&sample, 0, &luma, sampling->noise[0], share, texture);
   for (int plane = 1; plane < scene->n_planes; plane++) {
     const Look chroma = look_at (scene, plane, x, y);
 
-    add_plane (&sample, plane, &chroma, sampling->noise[plane], loudness * sigma * sigma);
+    add_plane (&sample, plane, &chroma, sampling->noise[plane], share, texture);
   }
   return sample;
 }
 
 static void
-sample_task (void *context, int task, int worker)
+relight (Sample *sample, LightChange change, int n_planes)
+{
+  sample->value[0] = exposure_apply (change.exposure, sample->value[0]);
+  for (int plane = 1; plane < n_planes; plane++)
+    sample->value[plane] += (change.chroma_gain - 1) * (sample->value[plane] - UNITS_NEUTRAL);
+  sample->blend *= change.exposure.gain * change.exposure.gain;
+  sample->cell_value = exposure_apply (change.exposure, sample->cell_value);
+  sample->variance *= change.exposure.gain * change.exposure.gain;
+}
+
+static inline __attribute__ ((always_inline)) void
+prefetch (const Scene *scene, Place at)
+{
+  for (int plane = 0; plane < scene->n_planes; plane++) {
+    const Plane *pixels = pyramid_finest (&scene->picture, plane);
+    const Scale scale = finest_scale (plane);
+
+    for (int y = -3; y <= 3; y++)
+      __builtin_prefetch (plane_row_clamped (pixels, (at.y >> scale) + y) + (at.x >> scale));
+  }
+}
+
+static void
+scatter_task (void *context, int task, int worker)
 {
   const Sampling *sampling = context;
   const Scene *scene = sampling->scene;
-  const Rect *picture = &scene->bounds;
-  const int count = sampling->samples->count;
-  const int end = min_int ((task + 1) * SAMPLES_PER_TASK, count);
+  Samples *samples = sampling->samples;
+  const int end = min_int ((task + 1) * SAMPLES_PER_TASK, samples->n_scattered);
+
+  const int16_t *cells = scene->picture.at[SCALE_CELL][0].data;
+  const bool relights = !sampling->all && exposure_changes (sampling->change.exposure);
+
+  int stale[SAMPLES_PER_TASK], n_stale = 0;
 
   (void) worker;
   for (int i = task * SAMPLES_PER_TASK; i < end; i++) {
-    const int x = picture->x +
-                  (int) ((uint64_t) ((uint32_t) i * GOLDEN_STEP) * (uint64_t) picture->width >> 32);
-    const int y = picture->y + (2 * i + 1) * picture->height / (2 * count);
+    Sample *sample = &samples->at[i];
 
-    if (sampling->all || plane_row (&scene->due, y / TILE_HEIGHT)[x / TILE_WIDTH])
-      sampling->samples->at[i] = take_sample (sampling, x, y);
+    if (relights)
+      relight (sample, sampling->change, scene->n_planes);
+    stale[n_stale] = i;
+    n_stale += sampling->all || (((i + samples->turn) % TURNS == 0) | !scene->remembered.data[sample->cell] |
+        (fabsf (cells[sample->cell] - sample->cell_value) > sampling->tolerance));
+  }
+  for (int i = -LOOK_AHEAD; i < n_stale; i++) {
+    if (i + LOOK_AHEAD < n_stale)
+      prefetch (scene, scatter (scene->bounds, stale[i + LOOK_AHEAD], samples->n_scattered));
+    if (i >= 0) {
+      const Place at = scatter (scene->bounds, stale[i], samples->n_scattered);
+
+      samples->at[stale[i]] = take_sample (sampling, at.x, at.y);
+    }
   }
 }
 
@@ -210,22 +281,80 @@ mean_variance (const Noise *noise, int side)
   return sigma * sigma;
 }
 
-void
-rlx_samples_take (Samples *samples, const Compute *compute, const Scene *scene, bool all)
+static Sampling
+sampling_of (Samples *samples, const Scene *scene, const Appearance *appearance)
 {
-  const int pixels = scene->bounds.width * scene->bounds.height;
-  Sampling sampling = { .samples = samples, .scene = scene, .all = all };
+  Sampling sampling = { .samples = samples, .scene = scene, .appearance = appearance,
+    .texture_of_noise = rlx_texture_of_noise (scene) };
 
-  samples->count = clamp_int (pixels / PIXELS_PER_SAMPLE, min_int (pixels, MIN_SAMPLES),
-      scene->n_planes > 1 ? MAX_COLOUR_SAMPLES : MAX_SAMPLES);
   for (int plane = 0; plane < scene->n_planes; plane++) {
-    const Noise noise = rlx_noise_without_texture (&scene->noise[plane]);
+    const Noise noise = TUNE (NOTEX2, 1) ? rlx_noise_without_texture (&scene->noise[plane]) : scene->noise[plane];
     const int side = plane ? CELL_SIZE / 2 : CELL_SIZE;
 
     sampling.noise[plane][OVER_PIXEL] = rlx_noise_sigma (&noise) * rlx_noise_sigma (&noise);
     sampling.noise[plane][OVER_CELL] = mean_variance (&noise, side);
     sampling.noise[plane][OVER_REGION] = mean_variance (&noise, REGION_CELLS * side);
   }
-  rlx_workers_run (
-      &compute->workers, divide_up (samples->count, SAMPLES_PER_TASK), sample_task, &sampling);
+  return sampling;
+}
+
+void
+rlx_samples_scatter (Samples *samples, const Compute *compute, const Scene *scene,
+    const Appearance *appearance, LightChange change, float tolerance, bool all)
+{
+  const int pixels = scene->bounds.width * scene->bounds.height;
+  Sampling sampling = sampling_of (samples, scene, appearance);
+
+  sampling.tolerance = tolerance;
+  sampling.change = change;
+  sampling.all = all || samples->n_forgotten > TUNE (UPHEAVAL, 0.1f) * samples->n_scattered || fabsf (change.exposure.gain - 1) > TUNE (BIGGAIN, 0.03f) || memcmp (&samples->bounds, &scene->bounds, sizeof (Rect)) != 0;
+  samples->bounds = scene->bounds;
+  samples->turn = sampling.all ? 0 : samples->turn + 1;
+  samples->n_standouts = 0;
+  samples->n_scattered = clamp_int (pixels / PIXELS_PER_SAMPLE, min_int (pixels, MIN_SAMPLES),
+      scene->n_planes > 1 ? MAX_COLOUR_SAMPLES : MAX_SCATTERED);
+  rlx_workers_run (&compute->workers, divide_up (samples->n_scattered, SAMPLES_PER_TASK),
+      scatter_task, &sampling);
+  samples->n_forgotten = 0;
+  for (int i = 0; i < samples->n_scattered && !all; i += 8)
+    samples->n_forgotten += 8 * !scene->remembered.data[samples->at[i].cell];
+}
+
+/* A thin thing fills only part of its cell: the part that is least like the surroundings. */
+static Place
+boldest_pixel (const Scene *scene, Place cell)
+{
+  const Plane *around = &scene->picture.at[SCALE_SIXTEENTH][0];
+  const int usual = plane_row (around, cell.y / 4)[cell.x / 4];
+  Place found = { 0 };
+  int most = -1;
+
+  for (int i = 0; i < CELL_SIZE * CELL_SIZE; i++) {
+    const Place at = { min_int (cell.x * CELL_SIZE + i % CELL_SIZE, scene->width - 1),
+      min_int (cell.y * CELL_SIZE + i / CELL_SIZE, scene->height - 1) };
+    const int distance = abs (plane_row (pyramid_finest (&scene->picture, 0), at.y)[at.x] - usual);
+
+    found = distance > most ? at : found;
+    most = max_int (most, distance);
+  }
+  return found;
+}
+
+void
+rlx_samples_add (Samples *samples, const Scene *scene, const Appearance *appearance,
+    const Standout *standouts, int count)
+{
+  const Sampling sampling = sampling_of (samples, scene, appearance);
+  const float per_cell = (float) (CELL_SIZE * CELL_SIZE * samples->n_scattered) /
+                         (float) (scene->bounds.width * scene->bounds.height);
+
+  samples->n_standouts = count;
+  for (int i = 0; i < count; i++) {
+    const Place at = boldest_pixel (scene, standouts[i].cell);
+    Sample *sample = &samples->at[samples->n_scattered + i];
+
+    *sample = take_sample (&sampling, at.x, at.y);
+    sample->variance *= STANDOUT_VARIANCE;
+    sample->weight = min_float (per_cell * (float) standouts[i].n_cells, 1);
+  }
 }

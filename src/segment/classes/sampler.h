@@ -2,48 +2,46 @@
 /* The few thousand points of the picture that the classes are learned from.
  *
  * Each is averaged over as large a neighbourhood as is flat around it, so classes closer than the
- * noise still show as separate peaks, while lines and texture keep their own values. */
+ * noise or the texture still show as separate peaks, while lines keep their own values. */
 #pragma once
 
-#include "analysis/analyser.h"
+#include "base/statistics.h"
+#include "segment/appearance.h"
+#include "segment/classes/point.h"
 
-#define MAX_SAMPLES 4096
-
-/* Chroma spans far less than intensity, yet tells things apart better, so distances stretch it. */
-#define CHROMA_GAIN 2.5f
-
-/* Working units, with chroma stretched. Planes that the frame lacks are zero. */
-typedef struct {
-  float plane[MAX_PLANES];
-} Point;
+#define MAX_SCATTERED 4096
+#define MAX_STANDOUTS 64
+#define MAX_SAMPLES (MAX_SCATTERED + MAX_STANDOUTS)
 
 typedef struct {
-  Point value;
-  float doubt;      /* the variance that noise and edges leave in the value, over all planes */
-  float grain;      /* the variance of fine detail here, over that of the frame's noise */
-  float brightness; /* the mean intensity of the whole neighbourhood, flat or not */
+  float value[MAX_PLANES]; /* in working units, with their shading */
+  float variance;          /* that noise and edges leave in it, as a Point */
+  float blend; /* the square of how far a blurred boundary may have carried it from its class */
+  float grain;             /* the variance of fine detail here, over that of the frame's noise */
+  float roughness;         /* the standard deviation of the cells around it */
+  float weight;            /* 1 for the area of a scattered sample, and 0 if it is not of the scene */
+  float cell_value; /* when it was taken */
+  int cell;                /* its place in a plane of cells */
 } Sample;
 
 typedef struct {
-  int count;
-  Sample at[MAX_SAMPLES];
+  int n_scattered, n_standouts;
+  Sample at[MAX_SAMPLES]; /* the standouts come last */
+  Rect bounds;
+  unsigned turn;
+  int n_forgotten; /* places that the scene did not remember in the last frame */
 } Samples;
 
-static inline float
-plane_gain (int plane)
-{
-  return plane ? CHROMA_GAIN : 1;
-}
+/* A small thing that the scattered samples may well miss. */
+typedef struct {
+  Place cell;
+  int n_cells;
+} Standout;
 
-static inline float
-squared_distance (const Point *a, const Point *b)
-{
-  float sum = 0;
+/* Spreads the samples over the picture. Unless `all`, those where the picture has changed by less than `tolerance` take
+ * turns, and the others only follow the change of light. Leaves no standouts. */
+void rlx_samples_scatter (Samples *samples, const Compute *compute, const Scene *scene,
+    const Appearance *appearance, LightChange change, float tolerance, bool all);
 
-  for (int plane = 0; plane < MAX_PLANES; plane++)
-    sum += (a->plane[plane] - b->plane[plane]) * (a->plane[plane] - b->plane[plane]);
-  return sum;
-}
-
-/* Spreads the samples over the picture. Unless `all`, only those in tiles that are due are read. */
-void rlx_samples_take (Samples *samples, const Compute *compute, const Scene *scene, bool all);
+void rlx_samples_add (
+    Samples *samples, const Scene *scene, const Appearance *appearance, const Standout *standouts, int count);

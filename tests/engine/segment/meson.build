@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: MIT
 segment_tests = {
-  'propagation': ['oracle.c'],
   'matching': [],
   'stills': ['studio.c'],
   'video': ['studio.c'],
