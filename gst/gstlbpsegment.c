@@ -17,6 +17,10 @@
  * |[
  * gst-launch-1.0 videotestsrc ! lbpsegment color=true output=mean ! videoconvert ! autovideosink
  * ]| Paints the picture in four colours.
+ * |[
+ * gst-launch-1.0 videotestsrc pattern=ball ! lbpsegment regions=true output=overlay \
+ *     ! videoconvert ! autovideosink
+ * ]| Follows the ball, with a box and an id.
  *
  * Since: 0.1
  */
@@ -24,6 +28,7 @@
 #include "gstrelaxlist.h"
 #include "gstrelaxmeans.h"
 #include "gstrelaxproperties.h"
+#include "gstrelaxselect.h"
 
 struct _GstLbpSegment {
   GstRelaxFilter parent;
@@ -43,7 +48,7 @@ static const GEnumValue output_values[] = {
   { 0, "The class id of each pixel", "labels" },
   { 1, "Each pixel painted with its class's mean", "mean" },
   { 2, "How far the best label leads the next", "confidence" },
-  { 3, "Classes tinted over the picture", "overlay" },
+  { 3, "Classes tinted over the picture, or regions with their boxes and ids", "overlay" },
   { 4, "The picture untouched, with the meta attached", "passthrough" },
   { 0 },
 };
@@ -177,6 +182,56 @@ gst_lbp_segment_class_init (GstLbpSegmentClass *klass)
       g_param_spec_enum ("model", "Model", "What a class is",
           gst_relax_enum_register ("GstLbpSegmentModel", model_values), defaults.model,
           GST_RELAX_PARAM_CONTROLLABLE));
+
+  /**
+   * GstLbpSegment:select:
+   *
+   * The classes that count as things. `foreground` leaves out the class that fills most of the
+   * picture and those that merely shade into it. A colour chooses the classes that look like it.
+   *
+   * Since: 0.2
+   */
+  gst_relax_properties_install_text (object_class, GST_RELAX_PROPERTY (engine.select),
+      &gst_relax_select_syntax,
+      g_param_spec_string ("select", "Select",
+          "The classes that count as things: foreground, darkest, brightest, all, a list of ids, "
+          "or a #rrggbb color",
+          "foreground", GST_RELAX_PARAM_MUTABLE));
+
+  /**
+   * GstLbpSegment:invert:
+   *
+   * Selects the classes that #GstLbpSegment:select does not.
+   *
+   * Since: 0.2
+   */
+  g_object_class_install_property (object_class, GST_RELAX_PROPERTY (engine.invert),
+      g_param_spec_boolean ("invert", "Invert", "Select the other classes", defaults.invert,
+          GST_RELAX_PARAM_CONTROLLABLE));
+
+  /**
+   * GstLbpSegment:regions:
+   *
+   * Finds, measures and follows the connected regions of the selected classes. They are attached in
+   * `GstLbpSegmentMeta` and as #GstVideoRegionOfInterestMeta, and `output=overlay` draws them.
+   *
+   * Since: 0.2
+   */
+  g_object_class_install_property (object_class, GST_RELAX_PROPERTY (engine.regions),
+      g_param_spec_boolean ("regions", "Regions",
+          "Find, measure and follow the regions of the selected classes, and attach the meta",
+          defaults.regions, GST_RELAX_PARAM_CONTROLLABLE));
+
+  /**
+   * GstLbpSegment:min-area:
+   *
+   * Smaller regions are not reported.
+   *
+   * Since: 0.2
+   */
+  g_object_class_install_property (object_class, GST_RELAX_PROPERTY (engine.min_area),
+      g_param_spec_uint ("min-area", "Minimum area", "The fewest pixels that a region may have", 0,
+          G_MAXINT, defaults.min_area, GST_RELAX_PARAM_CONTROLLABLE));
 
   /**
    * GstLbpSegment:output:

@@ -9,6 +9,7 @@
 #include "gstrelaxwarp.h"
 
 #define UNKNOWN_CONFIDENCE (-1.f)
+#define ENTRY_BYTES 80 /* enough for a box or a track */
 
 static const gchar *const edge_names[RELAX_EDGE_LABELS] = {
   [RELAX_EDGE_NONE] = "no-edge",
@@ -21,10 +22,24 @@ static const gchar *const edge_names[RELAX_EDGE_LABELS] = {
 static GQuark
 name_label (RelaxKind kind, guint label)
 {
-  gchar name[sizeof "class-4294967295"];
+  if (kind == RELAX_KIND_EDGES)
+    return g_quark_from_static_string (edge_names[label]);
+  if (label >= RELAX_MAX_CLASSES)
+    return g_quark_from_static_string (label == RELAX_NO_CLASS ? "no-class" : "unused");
+  return gst_relax_class_quark ((int) label);
+}
 
-  g_snprintf (name, sizeof name, "class-%u", label);
-  return g_quark_from_string (kind == RELAX_KIND_EDGES ? edge_names[label] : name);
+static gboolean
+holds_no_class (GstBuffer *labels)
+{
+  GstMapInfo map;
+  gboolean found;
+
+  if (!gst_buffer_map (labels, &map, GST_MAP_READ))
+    return TRUE;
+  found = memchr (map.data, RELAX_NO_CLASS, map.size) != NULL;
+  gst_buffer_unmap (labels, &map);
+  return found;
 }
 
 /* Marks the masks that are ours, with their kind plus one. */
@@ -90,10 +105,13 @@ gst_relax_analytics_attach (
 {
   GstAnalyticsRelationMeta *relations = ensure_relations (buffer);
   GstAnalyticsMtd mask, names;
-  guint ids[RELAX_MAX_CLASSES];
-  GQuark quarks[RELAX_MAX_CLASSES];
-  gfloat confidences[RELAX_MAX_CLASSES];
+  guint ids[RELAX_NO_CLASS + 1];
+  GQuark quarks[RELAX_NO_CLASS + 1];
+  gfloat confidences[RELAX_NO_CLASS + 1];
 
+  /* segmentationoverlay looks each label up among the names, and checks no bound. */
+  if (kind == RELAX_KIND_SEGMENTS && holds_no_class (labels))
+    n_labels = RELAX_NO_CLASS + 1;
   for (guint label = 0; label < n_labels; label++) {
     ids[label] = label;
     quarks[label] = name_label (kind, label);
@@ -110,6 +128,46 @@ gst_relax_analytics_attach (
                relations, n_labels, confidences, quarks, &names))
     gst_analytics_relation_meta_set_relation (
         relations, GST_ANALYTICS_REL_TYPE_N_TO_N, mask.id, names.id);
+}
+
+/* Counted back from this frame at its own rate. */
+static GstClockTime
+first_seen (GstBuffer *buffer, const RelaxRegion *region)
+{
+  const GstClockTime now = GST_BUFFER_PTS (buffer);
+
+  return GST_BUFFER_PTS_IS_VALID (buffer) && GST_BUFFER_DURATION_IS_VALID (buffer)
+             ? now - MIN (now, (region->age - 1) * GST_BUFFER_DURATION (buffer))
+             : now;
+}
+
+void
+gst_relax_analytics_attach_regions (GstBuffer *buffer, const GstRelaxGeometry *geometry)
+{
+  GstAnalyticsRelationMeta *relations = gst_buffer_get_analytics_relation_meta (buffer);
+  int count;
+  const RelaxRegion *region = gst_relax_geometry_get_regions (geometry, &count);
+
+  count = MIN (count, GST_RELAX_MAX_BOXES);
+  if (count > 0 && !relations) {
+    /* It would grow five entries at a time. Each element's mask and names take two more. */
+    const gsize entries = 2 * count + 4;
+
+    relations = gst_buffer_add_analytics_relation_meta_full (
+        buffer, &(GstAnalyticsRelationMetaInitParams){ entries, entries * ENTRY_BYTES });
+  }
+  for (; count > 0; count--, region++) {
+    GstAnalyticsMtd box, track;
+
+    if (gst_analytics_relation_meta_add_od_mtd (relations, gst_relax_class_quark (region->class_id),
+            region->x, region->y, region->width, region->height, UNKNOWN_CONFIDENCE, &box) &&
+        gst_analytics_relation_meta_add_tracking_mtd (
+            relations, region->id, first_seen (buffer, region), &track)) {
+      gst_analytics_tracking_mtd_update_last_seen (&track, GST_BUFFER_PTS (buffer));
+      gst_analytics_relation_meta_set_relation (
+          relations, GST_ANALYTICS_REL_TYPE_RELATE_TO, box.id, track.id);
+    }
+  }
 }
 
 gboolean
@@ -235,6 +293,11 @@ gst_relax_analytics_release_dropped (GstBuffer *dest, GstBuffer *source, GQuark 
 void
 gst_relax_analytics_attach (
     GstBuffer *buffer, RelaxKind kind, GstBuffer *labels, guint n_labels, const GstVideoInfo *video)
+{
+}
+
+void
+gst_relax_analytics_attach_regions (GstBuffer *buffer, const GstRelaxGeometry *geometry)
 {
 }
 

@@ -154,6 +154,19 @@ gst_relax_edge_class_init (GstRelaxEdgeClass *klass)
           GST_RELAX_PARAM_CONTROLLABLE));
 
   /**
+   * GstRelaxEdge:contours:
+   *
+   * Links the edges into lines of points at sub-pixel positions, and attaches them in
+   * `GstRelaxEdgeMeta`.
+   *
+   * Since: 0.2
+   */
+  g_object_class_install_property (object_class, GST_RELAX_PROPERTY (engine.contours),
+      g_param_spec_boolean ("contours", "Contours",
+          "Link the edges into lines of sub-pixel points, and attach the meta", defaults.contours,
+          GST_RELAX_PARAM_CONTROLLABLE));
+
+  /**
    * GstRelaxEdge:output:
    *
    * What comes out. A change while playing renegotiates the format.

@@ -13,4 +13,8 @@ GST_ELEMENT_REGISTER_DECLARE (relaxedge)
 G_DECLARE_FINAL_TYPE (GstLbpSegment, gst_lbp_segment, GST, LBP_SEGMENT, GstRelaxFilter)
 GST_ELEMENT_REGISTER_DECLARE (lbpsegment)
 
+#define GST_TYPE_RELAX_EXPORT (gst_relax_export_get_type ())
+G_DECLARE_FINAL_TYPE (GstRelaxExport, gst_relax_export, GST, RELAX_EXPORT, GstBaseTransform)
+GST_ELEMENT_REGISTER_DECLARE (relaxexport)
+
 G_END_DECLS

@@ -42,7 +42,7 @@ gst_relax_item_to_number (
   if (end != item && !*end && !strpbrk (item, "xX") && *number >= low && *number <= high)
     return TRUE;
 
-  g_autofree gchar *expected = g_strdup_printf ("a number from %g to %g", low, high);
+  g_autofree gchar *expected = g_strdup_printf ("a number from %.15g to %.15g", low, high);
   return gst_relax_item_refuse (item, expected, error);
 }
 

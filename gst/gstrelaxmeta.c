@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "gstrelaxanalytics.h"
-#include "gstrelaxwarp.h"
+#include "gstrelaxwarpgeometry.h"
 
 #define N_KINDS (RELAX_KIND_SEGMENTS + 1)
 
@@ -21,7 +21,8 @@ describe (const GstRelaxElementInfo *element, const RelaxStats *stats, GstStruct
       stats->iterations, "updates", G_TYPE_DOUBLE, stats->updates, NULL);
   gst_structure_set (structure, "camera-x", G_TYPE_DOUBLE, stats->camera.x, "camera-y",
       G_TYPE_DOUBLE, stats->camera.y, "camera-roll", G_TYPE_DOUBLE, stats->camera.roll,
-      "camera-zoom", G_TYPE_DOUBLE, stats->camera.zoom, NULL);
+      "camera-zoom", G_TYPE_DOUBLE, stats->camera.zoom, "truncated", G_TYPE_BOOLEAN,
+      (gboolean) stats->truncated, NULL);
   element->describe (stats, structure);
 }
 
@@ -43,15 +44,30 @@ get_fields (GstBuffer *buffer, const GstRelaxElementInfo *element)
   return meta ? gst_custom_meta_get_structure (meta) : NULL;
 }
 
-/* Readers look a meta up by name, so a second one overwrites the first. */
+const GstStructure *
+gst_relax_meta_get_fields (GstBuffer *buffer, RelaxKind kind)
+{
+  return get_fields (buffer, g_atomic_pointer_get (&elements[kind]));
+}
+
+/* Readers look a meta up by name, so a second one takes the place of the first. */
 static GstStructure *
-ensure_fields (GstBuffer *buffer, const GstRelaxElementInfo *element)
+new_fields (GstBuffer *buffer, const GstRelaxElementInfo *element)
 {
   GstStructure *fields = get_fields (buffer, element);
 
-  return fields ? fields
-                : gst_custom_meta_get_structure (
-                      gst_buffer_add_custom_meta (buffer, element->meta_name));
+  if (!fields)
+    return gst_custom_meta_get_structure (gst_buffer_add_custom_meta (buffer, element->meta_name));
+  gst_structure_remove_all_fields (fields);
+  return fields;
+}
+
+gboolean
+gst_relax_meta_get_size (const GstStructure *fields, int *width, int *height)
+{
+  return fields && gst_structure_get_int (fields, "width", width) &&
+         gst_structure_get_int (fields, "height", height) && MIN (*width, *height) >= 1 &&
+         MAX (*width, *height) <= RELAX_MAX_SIZE;
 }
 
 /* NULL if an application has taken it out, or put in something else. */
@@ -65,13 +81,18 @@ peek_labels (const GstStructure *fields)
   return size && gst_buffer_get_size (labels) == (gsize) size->width * size->height ? labels : NULL;
 }
 
+/* `labels` may be NULL. */
 static void
-set_labels (GstStructure *fields, GstBuffer *labels)
+set_contents (GstStructure *fields, GstBuffer *labels, const GstRelaxGeometry *geometry,
+    const GstVideoInfo *video)
 {
-  const GstVideoMeta *size = gst_buffer_get_video_meta (labels);
-
-  gst_structure_set (fields, "labels", GST_TYPE_BUFFER, labels, "width", G_TYPE_INT, size->width,
-      "height", G_TYPE_INT, size->height, NULL);
+  if (labels)
+    gst_structure_set (fields, "labels", GST_TYPE_BUFFER, labels, NULL);
+  else
+    gst_structure_remove_field (fields, "labels");
+  gst_structure_set (fields, "width", G_TYPE_INT, video->width, "height", G_TYPE_INT,
+      GST_VIDEO_INFO_FIELD_HEIGHT (video), NULL);
+  gst_relax_geometry_to_fields (geometry, fields);
 }
 
 static GstStructure *
@@ -90,11 +111,11 @@ copy_fields (GstStructure *fields, const GstStructure *from)
 static gboolean
 is_packet (GstBuffer *dest, const GstStructure *fields)
 {
-  GstBuffer *labels = peek_labels (fields);
   const gsize size = gst_buffer_get_size (dest);
+  int width, height;
 
-  return labels && size > 0 && size < gst_buffer_get_size (labels) &&
-         !gst_buffer_get_video_meta (dest);
+  return gst_relax_meta_get_size (fields, &width, &height) && size > 0 &&
+         size < (gsize) width * height && !gst_buffer_get_video_meta (dest);
 }
 
 static gboolean
@@ -106,7 +127,7 @@ transform_fields (GstBuffer *dest, GstCustomMeta *meta, GstBuffer *source, GQuar
   if (!GST_META_TRANSFORM_IS_COPY (type))
     return FALSE;
   if (!is_packet (dest, fields) && !get_fields (dest, element))
-    copy_fields (ensure_fields (dest, element), fields);
+    copy_fields (new_fields (dest, element), fields);
   return TRUE;
 }
 
@@ -129,15 +150,21 @@ follow_warp (GstBuffer *dest, GstBuffer *source, const GstRelaxElementInfo *elem
     const GstRelaxWarp *warp)
 {
   const GstStructure *fields = get_fields (source, element);
+  int width, height;
+
+  if (!gst_relax_meta_get_size (fields, &width, &height))
+    return;
+
+  g_autoptr (GstStructure) kept = gst_structure_copy (fields); /* `dest` may be `source` */
+  g_auto (GstRelaxGeometry) before = gst_relax_geometry_from_fields (fields);
+  g_auto (GstRelaxGeometry) after = gst_relax_warp_geometry (warp, &before, width, height);
   g_autoptr (GstBuffer) labels =
       peek_labels (fields) ? gst_relax_warp_labels (warp, element->kind, peek_labels (fields))
                            : NULL;
 
-  if (!labels)
-    return;
-  set_labels (copy_fields (ensure_fields (dest, element), fields), labels);
+  set_contents (copy_fields (new_fields (dest, element), kept), labels, &after, warp->out_info);
   /* The analytics meta can move and stretch a mask, but drops one that is flipped. */
-  if (gst_relax_analytics_has_mask (source, element->kind) &&
+  if (labels && gst_relax_analytics_has_mask (source, element->kind) &&
       !gst_relax_analytics_has_mask (dest, element->kind))
     attach_mask (dest, element, warp->out_info);
 }
@@ -198,52 +225,90 @@ ensure_follower (GstBuffer *buffer)
 }
 
 #if GST_CHECK_VERSION(1, 24, 0)
-/* The other fields as text, a zero, and the labels as they are. A custom meta's own way, which is
- * version 0, prints each label on its own. */
+/* The fields as text, with its size in place of each array; a zero; and the arrays as they are. A
+ * custom meta's own way, which is version 0, prints each byte on its own. */
 #define WIRE_VERSION 1
+
+static const gchar *const arrays[] = { "labels", "regions", "contours", "points" };
+
+/* NULL if there is no such array. */
+static GstBuffer *
+ref_array (const GstStructure *fields, const gchar *name)
+{
+  const GValue *value = gst_structure_get_value (fields, name);
+  GBytes *bytes = value && G_VALUE_HOLDS (value, G_TYPE_BYTES) ? g_value_get_boxed (value) : NULL;
+
+  if (g_str_equal (name, "labels"))
+    return peek_labels (fields) ? gst_buffer_ref (peek_labels (fields)) : NULL;
+  if (!bytes)
+    return NULL;
+  return g_bytes_get_size (bytes) > 0 ? gst_buffer_new_wrapped_bytes (bytes) : gst_buffer_new ();
+}
 
 static gboolean
 serialize (const GstMeta *meta, GstByteArrayInterface *data, guint8 *version)
 {
   const GstStructure *fields = gst_custom_meta_get_structure ((GstCustomMeta *) meta);
-  GstBuffer *labels = peek_labels (fields);
-  g_autoptr (GstStructure) others = gst_structure_copy (fields);
+  g_autoptr (GstStructure) header = gst_structure_copy (fields);
+  g_autoptr (GstBuffer) payload = gst_buffer_new ();
 
-  gst_structure_remove_field (others, "labels");
-  g_autofree gchar *text = gst_structure_serialize_full (others, GST_SERIALIZE_FLAG_STRICT);
-  if (!labels || !text)
-    return FALSE;
+  for (guint i = 0; i < G_N_ELEMENTS (arrays); i++) {
+    GstBuffer *array = ref_array (fields, arrays[i]);
 
-  const gsize text_size = strlen (text) + 1, size = gst_buffer_get_size (labels);
-  guint8 *bytes = gst_byte_array_interface_append (data, text_size + size);
+    gst_structure_remove_field (header, arrays[i]);
+    if (array) {
+      gst_structure_set (
+          header, arrays[i], G_TYPE_UINT64, (guint64) gst_buffer_get_size (array), NULL);
+      payload = gst_buffer_append (payload, array);
+    }
+  }
+
+  g_autofree gchar *text = gst_structure_serialize_full (header, GST_SERIALIZE_FLAG_STRICT);
+  const gsize text_size = text ? strlen (text) + 1 : 0, size = gst_buffer_get_size (payload);
+  guint8 *bytes = text ? gst_byte_array_interface_append (data, text_size + size) : NULL;
   if (!bytes)
     return FALSE;
   memcpy (bytes, text, text_size);
   *version = WIRE_VERSION;
-  return gst_buffer_extract (labels, 0, bytes + text_size, size) == size;
+  return gst_buffer_extract (payload, 0, bytes + text_size, size) == size;
 }
 
 static GstMeta *
 deserialize (
     const GstMetaInfo *info, GstBuffer *buffer, const guint8 *data, gsize size, guint8 version)
 {
-  const guint8 *end = version == WIRE_VERSION ? memchr (data, 0, size) : NULL;
-  g_autoptr (GstStructure) others =
-      end ? gst_structure_new_from_string ((const gchar *) data) : NULL;
-  gint width = 0, height = 0;
+  const guint8 *next = version == WIRE_VERSION ? memchr (data, 0, size) : NULL;
+  g_autoptr (GstStructure) fields =
+      next ? gst_structure_new_from_string ((const gchar *) data) : NULL;
+  int width, height;
 
-  if (!others ||
-      !gst_structure_get (
-          others, "width", G_TYPE_INT, &width, "height", G_TYPE_INT, &height, NULL) ||
-      MIN (width, height) < 1 || MAX (width, height) > RELAX_MAX_SIZE ||
-      data + size - (end + 1) != (gssize) width * height)
+  if (!gst_relax_meta_get_size (fields, &width, &height))
     return NULL;
+  next++;
+  for (guint i = 0; i < G_N_ELEMENTS (arrays); i++) {
+    const gboolean is_labels = g_str_equal (arrays[i], "labels");
+    guint64 length;
 
-  g_autoptr (GstBuffer) labels = gst_buffer_new_memdup (end + 1, (gsize) width * height);
+    if (!gst_structure_has_field (fields, arrays[i]))
+      continue;
+    if (!gst_structure_get_uint64 (fields, arrays[i], &length) ||
+        length > (gsize) (data + size - next) || (is_labels && length != (gsize) width * height))
+      return NULL;
+
+    g_autoptr (GBytes) bytes = g_bytes_new (next, length);
+    next += length;
+    if (is_labels) {
+      g_autoptr (GstBuffer) labels = gst_buffer_new_wrapped_bytes (bytes);
+
+      gst_relax_labels_set_size (labels, width, height);
+      gst_structure_set (fields, arrays[i], GST_TYPE_BUFFER, labels, NULL);
+    } else {
+      gst_structure_set (fields, arrays[i], G_TYPE_BYTES, bytes, NULL);
+    }
+  }
+
   GstCustomMeta *meta = (GstCustomMeta *) gst_buffer_add_meta (buffer, info, NULL);
-
-  gst_relax_labels_set_size (labels, width, height);
-  set_labels (copy_fields (gst_custom_meta_get_structure (meta), others), labels);
+  copy_fields (gst_custom_meta_get_structure (meta), fields);
   ensure_follower (buffer);
   return &meta->meta;
 }
@@ -265,14 +330,19 @@ gst_relax_meta_register (const GstRelaxElementInfo *element)
 
 void
 gst_relax_meta_attach (GstBuffer *buffer, const GstRelaxElementInfo *element,
-    const RelaxStats *stats, GstBuffer *labels, const GstVideoInfo *video)
+    const RelaxStats *stats, GstBuffer *labels, const GstRelaxGeometry *geometry,
+    const GstVideoInfo *video)
 {
-  GstStructure *fields = ensure_fields (buffer, element);
+  GstStructure *fields = new_fields (buffer, element);
 
-  gst_relax_labels_set_size (labels, video->width, GST_VIDEO_INFO_FIELD_HEIGHT (video));
-  set_labels (fields, labels);
+  if (labels)
+    gst_relax_labels_set_size (labels, video->width, GST_VIDEO_INFO_FIELD_HEIGHT (video));
+  set_contents (fields, labels, geometry, video);
   describe (element, stats, fields);
-  attach_mask (buffer, element, video);
+  gst_relax_geometry_add_roi_metas (geometry, buffer);
+  gst_relax_analytics_attach_regions (buffer, geometry);
+  if (labels)
+    attach_mask (buffer, element, video);
   ensure_follower (buffer);
 }
 

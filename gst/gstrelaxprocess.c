@@ -7,6 +7,7 @@
 #include "gstrelaxformat.h"
 #include "gstrelaxmeta.h"
 #include "gstrelaxpool.h"
+#include "gstrelaxwarpgeometry.h"
 
 #define GST_CAT_DEFAULT (GST_RELAX_FILTER_GET_CLASS (self)->debug)
 
@@ -14,7 +15,7 @@
 typedef struct {
   GstBuffer *input;
   GstBuffer *output; /* NULL when the input itself goes downstream */
-  GstBuffer *labels; /* NULL when no meta is wanted */
+  GstBuffer *labels; /* NULL when the meta is not to have them */
 } Buffers;
 
 static GstFlowReturn
@@ -85,6 +86,14 @@ acquire_buffers (GstRelaxFilter *self, RelaxOutput output, Buffers *buffers)
   return flow == GST_FLOW_ERROR ? report_no_memory (self) : flow;
 }
 
+/* A buffer that holds one field is half as high as the frame that coordinates are given in. */
+static gboolean
+takes_fields (GstRelaxFilter *self)
+{
+  return GST_VIDEO_INFO_INTERLACE_MODE (&GST_VIDEO_FILTER (self)->in_info) ==
+         GST_VIDEO_INTERLACE_MODE_ALTERNATE;
+}
+
 static RelaxStatus
 configure_engine (GstRelaxFilter *self)
 {
@@ -94,6 +103,8 @@ configure_engine (GstRelaxFilter *self)
   settings.transfer = gst_relax_format_transfer (&filter->out_info);
   /* Grey that is unpacked has planes of chroma, with nothing in them. */
   settings.color &= !GST_VIDEO_INFO_IS_GRAY (&filter->in_info);
+  for (int i = 0; i < RELAX_MAX_ROI_POINTS && takes_fields (self); i++)
+    settings.roi.points[i].y /= 2;
   return relax_engine_configure (self->engine, &settings);
 }
 
@@ -225,7 +236,8 @@ analyse (GstRelaxFilter *self, RelaxOutput output, const Buffers *buffers, Relax
 }
 
 static void
-post_stats (GstRelaxFilter *self, const RelaxStats *stats, GstBuffer *buffer)
+post_stats (GstRelaxFilter *self, const RelaxStats *stats, const GstRelaxGeometry *geometry,
+    GstBuffer *buffer)
 {
   const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
   GstClockTime timestamp = GST_BUFFER_PTS (buffer);
@@ -241,8 +253,36 @@ post_stats (GstRelaxFilter *self, const RelaxStats *stats, GstBuffer *buffer)
   gst_structure_set (structure, "timestamp", GST_TYPE_CLOCK_TIME, timestamp, "stream-time",
       GST_TYPE_CLOCK_TIME, stream_time, "running-time", GST_TYPE_CLOCK_TIME, running_time,
       "duration", GST_TYPE_CLOCK_TIME, GST_BUFFER_DURATION (buffer), NULL);
+  gst_relax_geometry_describe_regions (geometry, structure);
   gst_element_post_message (
       GST_ELEMENT (self), gst_message_new_element (GST_OBJECT (self), structure));
+}
+
+static GstRelaxGeometry
+take_geometry (GstRelaxFilter *self)
+{
+  GstRelaxGeometry found = gst_relax_geometry_from_engine (
+      self->engine, gst_relax_filter_get_info (self)->kind, &self->active.engine);
+  g_auto (GstRelaxGeometry) of_field = { 0 };
+
+  if (!takes_fields (self))
+    return found;
+  of_field = found;
+  return gst_relax_warp_field_geometry (&of_field, &GST_VIDEO_FILTER (self)->in_info);
+}
+
+/* An alarm that watches nothing must not just stay silent. */
+static void
+warn_of_empty_roi (GstRelaxFilter *self, const RelaxStats *stats)
+{
+  const GstVideoInfo *info = &GST_VIDEO_FILTER (self)->in_info;
+
+  if (stats->roi_area == 0 && !self->had_empty_roi)
+    GST_ELEMENT_WARNING (self, LIBRARY, SETTINGS,
+        ("The roi has no pixel of the %dx%d frame, so nothing is analysed.", info->width,
+            info->height),
+        (NULL));
+  self->had_empty_roi = stats->roi_area == 0;
 }
 
 /* Takes the outgoing buffer out of `buffers`. */
@@ -251,20 +291,22 @@ publish (GstRelaxFilter *self, Buffers *buffers, const RelaxStats *stats)
 {
   GstBuffer *result =
       buffers->output ? g_steal_pointer (&buffers->output) : g_steal_pointer (&buffers->input);
+  g_auto (GstRelaxGeometry) geometry = take_geometry (self);
 
+  warn_of_empty_roi (self, stats);
   GST_LOG_OBJECT (self, "noise %.2f, %d iterations", stats->sigma, stats->iterations);
   GST_OBJECT_LOCK (self);
   self->stats = *stats;
   GST_OBJECT_UNLOCK (self);
 
-  if (buffers->labels) {
+  if (buffers->labels || geometry.points) {
     /* At most a shallow copy: the pixels stay where they are. */
     result = gst_buffer_make_writable (result);
     gst_relax_meta_attach (result, gst_relax_filter_get_info (self), stats, buffers->labels,
-        &GST_VIDEO_FILTER (self)->in_info);
+        &geometry, &GST_VIDEO_FILTER (self)->in_info);
   }
   if (self->active.post_messages)
-    post_stats (self, stats, result);
+    post_stats (self, stats, &geometry, result);
   return result;
 }
 

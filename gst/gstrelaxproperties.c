@@ -3,6 +3,7 @@
 
 #include "gstrelaxcaps.h"
 #include "gstrelaxmeta.h"
+#include "gstrelaxroi.h"
 
 #define PROP_STATS (sizeof (GstRelaxSettings) + 1)
 
@@ -211,6 +212,21 @@ gst_relax_properties_install_shared (GObjectClass *object_class)
   g_object_class_install_property (object_class, GST_RELAX_PROPERTY (engine.color),
       g_param_spec_boolean ("color", "Color", "Use chroma as well as intensity", defaults.color,
           GST_RELAX_PARAM_CONTROLLABLE));
+
+  /**
+   * GstRelaxFilter:roi:
+   *
+   * Where to look, such as `20,30 140,90; 200,0 300,0 250,80`. The rest teaches nothing, has no
+   * edges, gets class 255, and is left as it is in painted outputs.
+   *
+   * Since: 0.2
+   */
+  gst_relax_properties_install_text (object_class, GST_RELAX_PROPERTY (engine.roi),
+      &gst_relax_roi_syntax,
+      g_param_spec_string ("roi", "Region of interest",
+          "Where to look, as x,y points: two for a rectangle's corners, more for a polygon, with ; "
+          "between shapes (empty = everywhere)",
+          "", GST_RELAX_PARAM_MUTABLE));
 
   /**
    * GstRelaxFilter:attach-meta:

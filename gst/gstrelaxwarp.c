@@ -169,7 +169,7 @@ gst_relax_warp_labels (const GstRelaxWarp *warp, RelaxKind kind, GstBuffer *labe
   if (kind == RELAX_KIND_EDGES)
     warp_edges (warp, in, out, from.data, to);
   else
-    gather (warp, in, out, from.data, GST_RELAX_NO_LABEL, to);
+    gather (warp, in, out, from.data, RELAX_NO_CLASS, to);
   gst_buffer_unmap (labels, &from);
 
   GstBuffer *warped = gst_buffer_new_wrapped (g_steal_pointer (&to), (gsize) width * height);

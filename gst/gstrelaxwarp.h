@@ -5,8 +5,6 @@
 #include <gst/video/video.h>
 #include <relax/relax.h>
 
-#define GST_RELAX_NO_LABEL 255
-
 /* A rectangle of one frame is turned, mirrored and stretched onto a rectangle of another. */
 typedef struct {
   const GstVideoInfo *in_info, *out_info;

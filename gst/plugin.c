@@ -3,6 +3,7 @@
  * SECTION:plugin-relax
  *
  * Steady edges and label maps from noisy video, with no tuning: see #relaxedge and #lbpsegment.
+ * #relaxexport writes their regions and contours as JSON or SVG.
  *
  * Since: 0.1
  */
@@ -11,7 +12,8 @@
 static gboolean
 plugin_init (GstPlugin *plugin)
 {
-  return GST_ELEMENT_REGISTER (relaxedge, plugin) && GST_ELEMENT_REGISTER (lbpsegment, plugin);
+  return GST_ELEMENT_REGISTER (relaxedge, plugin) && GST_ELEMENT_REGISTER (lbpsegment, plugin) &&
+         GST_ELEMENT_REGISTER (relaxexport, plugin);
 }
 
 GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, relax,

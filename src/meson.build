@@ -10,6 +10,7 @@ kernel_sources = []
 subdir('base')
 subdir('input')
 subdir('scene')
+subdir('geometry')
 subdir('edge')
 subdir('segment')
 subdir('render')

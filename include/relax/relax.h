@@ -36,6 +36,15 @@ extern "C" {
 #define RELAX_MIN_P_E 0.0001
 #define RELAX_MAX_P_E 0.45
 #define RELAX_MAX_SAMPLE 65535.0 /* bounds sigma and grey means */
+#define RELAX_MAX_ROI_SHAPES 64
+#define RELAX_MAX_ROI_POINTS 256       /* of all shapes together */
+#define RELAX_MAX_COORDINATE 1000000.0 /* of those points, either way */
+#define RELAX_NO_CLASS 255             /* the label outside the roi */
+
+/* In one frame's result. The largest are kept, and RelaxStats.truncated says so. */
+#define RELAX_MAX_REGIONS 4096
+#define RELAX_MAX_CONTOURS 32768
+#define RELAX_MAX_POINTS 1048576
 
 typedef enum {
   RELAX_OK,
@@ -165,6 +174,28 @@ typedef struct {
   bool is_color;
 } RelaxMean;
 
+/* In pixels. The top left pixel spans 0 to 1 both ways, so its centre is at 0.5. */
+typedef struct {
+  float x, y;
+} RelaxPoint;
+
+/* The pixels whose centres lie in any of some shapes; without shapes, the whole frame. */
+typedef struct {
+  int n_shapes;
+  uint16_t n_points[RELAX_MAX_ROI_SHAPES]; /* 2 for a rectangle's corners, more for a polygon */
+  RelaxPoint points[RELAX_MAX_ROI_POINTS]; /* of each shape in turn */
+} RelaxRoi;
+
+/* The classes that count as things. */
+typedef enum {
+  RELAX_SELECT_FOREGROUND, /* not the one that fills most, nor those that shade into it */
+  RELAX_SELECT_DARKEST,
+  RELAX_SELECT_BRIGHTEST,
+  RELAX_SELECT_ALL,
+  RELAX_SELECT_IDS,
+  RELAX_SELECT_COLOR, /* unless it is a grey, this turns `color` on */
+} RelaxSelect;
+
 /* Start from relax_settings_init(). The fields mean what the elements' properties do. */
 typedef struct {
   double p_e;
@@ -189,8 +220,20 @@ typedef struct {
   /* Of painted images. In HDR, marks get the brightness of graphics and not of the peak. */
   RelaxTransfer transfer;
 
-  /* Must be zero. It is long so that lists, such as of shapes, can be held by value. */
-  uint32_t reserved[876];
+  RelaxRoi roi;
+
+  /* Segments only. */
+  RelaxSelect select;
+  uint32_t select_ids;   /* a bit for each class */
+  uint32_t select_color; /* 0xRRGGBB */
+  int min_area;
+  bool invert;
+  bool regions;
+
+  /* Edges only. */
+  bool contours;
+
+  uint32_t reserved[326]; /* must be zero */
 } RelaxSettings;
 
 typedef enum {
@@ -237,8 +280,32 @@ typedef struct {
   int n_classes;
   RelaxClass classes[RELAX_MAX_CLASSES];
   RelaxCamera camera;
-  uint32_t reserved[110];
+  double roi_area; /* the share of the frame that was analysed */
+  bool truncated;  /* regions, contours or points were left out, to keep within the limits */
+  uint32_t reserved[107];
 } RelaxStats;
+
+/* Connected pixels of the selected classes. */
+typedef struct {
+  uint64_t id; /* from 1; it stays with the thing, and the engine never gives it to another */
+  double cx, cy;
+  double mean;      /* of intensity, in the input's own sample values */
+  int32_t class_id; /* that most of its pixels have */
+  int32_t x, y, width, height;
+  int32_t area; /* in pixels */
+  int32_t age;  /* 1 in the frame that it is first seen in */
+  /* Its outline: the corners of its outer boundary, clockwise. None if they did not fit. */
+  int32_t first_point, n_points;
+  uint32_t reserved[3];
+} RelaxRegion;
+
+/* A line of edges, with the brighter side on its right. */
+typedef struct {
+  int32_t first_point, n_points;
+  float strength;  /* the mean probability of its edges */
+  uint32_t closed; /* 1 if the last point leads back to the first, otherwise 0 */
+  uint32_t reserved[2];
+} RelaxContour;
 
 typedef struct RelaxEngine RelaxEngine;
 
@@ -253,7 +320,7 @@ RELAX_API RelaxEngine *relax_engine_new (RelaxKind kind);
 RELAX_API void relax_engine_free (RelaxEngine *engine);
 
 /* Takes effect on the next frame, and costs nothing if the settings are the same as before. On an
- * error the old settings stay. A change of `color` starts a new stream. Any other
+ * error the old settings stay. A change of `color` or `roi` starts a new stream. Any other
  * keeps the running mean but drops the last result; classes keep their ids through a change of
  * `p_e` or `iterations` only. */
 RELAX_API RelaxStatus relax_engine_configure (RelaxEngine *engine, const RelaxSettings *settings);
@@ -264,6 +331,12 @@ RELAX_API RelaxStatus relax_engine_configure (RelaxEngine *engine, const RelaxSe
 RELAX_API RelaxStatus relax_engine_process (RelaxEngine *engine, const RelaxImage *input,
     const RelaxTarget *targets, int n_targets, RelaxStats *stats);
 
+/* The last frame's regions from the largest down, its contours from the longest down, and the
+ * points that they index. Each sets `count`, which is 0 unless the settings ask for them. */
+RELAX_API const RelaxRegion *relax_engine_get_regions (const RelaxEngine *engine, int *count);
+RELAX_API const RelaxContour *relax_engine_get_contours (const RelaxEngine *engine, int *count);
+RELAX_API const RelaxPoint *relax_engine_get_points (const RelaxEngine *engine, int *count);
+
 /* Lends the engine's threads to the caller's own work on a frame, such as unpacking it. Calls
  * `func` for bands that cover the rows once, several at a time, and returns when all are done. Each
  * band starts at a multiple of 64. */
@@ -271,7 +344,7 @@ typedef void (*RelaxBandFunc) (void *data, int first_row, int end_row);
 RELAX_API RelaxStatus relax_engine_run_bands (
     RelaxEngine *engine, int width, int height, RelaxBandFunc func, void *data);
 
-/* Forgets earlier frames: what follows equals a new engine's output. */
+/* Forgets earlier frames: what follows equals a new engine's output, but for the ids of regions. */
 RELAX_API void relax_engine_reset (RelaxEngine *engine);
 
 /* The colour that shows a label, as 0xAARRGGBB. */

@@ -5,6 +5,8 @@
 #include "base/compute.h"
 #include "scene/scene.h"
 
+typedef uint32_t LabelSet; /* a bit for each class */
+
 /* A class's mean in working units; neutral chroma without colour. */
 typedef struct {
   float plane[MAX_PLANES];

@@ -14,11 +14,18 @@ HAS_SIZE (RelaxMean, 16);
 HAS_SIZE (RelaxSettings, 4096);
 HAS_SIZE (RelaxClass, 64);
 HAS_SIZE (RelaxStats, 2560);
+HAS_SIZE (RelaxPoint, 8);
+HAS_SIZE (RelaxRegion, 80);
+HAS_SIZE (RelaxContour, 24);
 
 IS_AT (RelaxImage, origin, 76);
 IS_AT (RelaxSettings, transfer, 588);
+IS_AT (RelaxSettings, contours, 2790);
 IS_AT (RelaxClass, color, 24);
 IS_AT (RelaxStats, camera, 2088);
+IS_AT (RelaxStats, truncated, 2128);
+IS_AT (RelaxRegion, n_points, 64);
+IS_AT (RelaxContour, closed, 12);
 
 int
 relax_version (void)

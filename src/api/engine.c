@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "api/settings.h"
+#include "api/things.h"
+#include "geometry/census.h"
 #include "render/output.h"
 #include "scene/builder.h"
 
@@ -24,6 +26,8 @@ struct RelaxEngine {
   const Scene *scene;
   Output *output; /* NULL until the frame's memory is in place */
   void *state;    /* likewise for the analyser's */
+  ByteMap spare_row;
+  Things things;
 };
 
 RelaxEngine *
@@ -59,6 +63,7 @@ static void
 drop_all (RelaxEngine *engine)
 {
   drop_analyser (engine);
+  rlx_things_leave_scene (&engine->things);
   rlx_arena_clear (&engine->scene_memory);
   engine->output = NULL;
 }
@@ -69,6 +74,7 @@ relax_engine_free (RelaxEngine *engine)
   if (!engine)
     return;
   drop_all (engine);
+  rlx_things_clear (&engine->things);
   free (engine);
   rlx_pool_release ();
 }
@@ -85,7 +91,10 @@ relax_engine_configure (RelaxEngine *engine, const RelaxSettings *settings)
 void
 relax_engine_reset (RelaxEngine *engine)
 {
-  if (engine && engine->output)
+  if (!engine)
+    return;
+  rlx_things_forget (&engine->things);
+  if (engine->output)
     rlx_scene_builder_forget (engine->builder);
 }
 
@@ -103,40 +112,61 @@ check_arguments (
   return status;
 }
 
+static bool
+have_same_size (const RelaxImage *a, const RelaxImage *b)
+{
+  return a->width == b->width && a->height == b->height;
+}
+
+static bool
+scene_suits (const RelaxEngine *engine, const RelaxImage *input, int n_planes)
+{
+  return engine->output && have_same_size (input, &engine->stream) &&
+         n_planes == engine->scene->n_planes &&
+         rlx_rois_are_equal (&engine->settings.roi, &engine->applied.roi) &&
+         (engine->scene->roi.is_whole || input->interlaced == engine->stream.interlaced);
+}
+
 /* Lays the memory out again if the image or the settings call for it. */
 static RelaxStatus
 prepare (RelaxEngine *engine, const RelaxImage *input, Change change)
 {
   const RelaxSettings *settings = &engine->settings;
-  const int n_planes = settings->color && rlx_format_has_color (input->format) ? MAX_PLANES : 1;
+  const bool color = settings->color ||
+                     (engine->kind == RELAX_KIND_SEGMENTS && rlx_selection_needs_color (settings));
+  const int n_planes = color && rlx_format_has_color (input->format) ? MAX_PLANES : 1;
   const Compute *compute = &engine->compute;
 
-  if (!engine->output || input->width != engine->scene->width ||
-      input->height != engine->scene->height || n_planes != engine->scene->n_planes)
+  if (!scene_suits (engine, input, n_planes))
     drop_all (engine);
   else if (change == CHANGE_ANALYSER)
     drop_analyser (engine);
 
   if (!engine->output) {
-    engine->builder = rlx_scene_builder_new (
-        &engine->scene_memory, compute, input->width, input->height, n_planes);
+    engine->builder = rlx_scene_builder_new_in_roi (
+        &engine->scene_memory, compute, input, &settings->roi, n_planes);
     if (engine->builder) {
       engine->scene = rlx_scene_builder_get (engine->builder);
       engine->output = rlx_output_new (
           &engine->scene_memory, compute, engine->scene, engine->kind, engine->analyser);
+      engine->spare_row = rlx_byte_map_new (&engine->scene_memory, engine->scene->width, 1);
     }
   }
   if (!engine->state && !engine->scene_memory.failed)
     engine->state =
         engine->analyser->create (&engine->analyser_memory, compute, engine->scene, settings);
-  if (engine->scene_memory.failed || engine->analyser_memory.failed) {
+  if (engine->scene_memory.failed || engine->analyser_memory.failed ||
+      !rlx_things_prepare (&engine->things, compute, engine->scene, engine->kind, settings)) {
     drop_all (engine);
+    relax_engine_reset (engine);
     return RELAX_ERROR_MEMORY;
   }
 
-  if (!rlx_images_are_coded_alike (input, &engine->stream))
-    rlx_scene_builder_forget (engine->builder);
-  rlx_workers_choose (&engine->compute.workers, settings->n_threads, input->width, input->height);
+  if (!rlx_images_are_coded_alike (input, &engine->stream) ||
+      !have_same_size (input, &engine->stream))
+    relax_engine_reset (engine);
+  rlx_workers_choose (
+      &engine->compute.workers, settings->n_threads, engine->scene->width, engine->scene->height);
   engine->stream = *input;
   engine->applied = *settings;
   return RELAX_OK;
@@ -154,13 +184,61 @@ describe_scene (const RelaxEngine *engine, RelaxStats *stats)
       (RelaxCamera){ scene->camera.x, scene->camera.y, scene->camera.roll, scene->camera.zoom };
 }
 
+/* The analyser's shares are of the roi's window, and the caller's of the frame. */
+static void
+count_within_roi (const RelaxEngine *engine, RelaxStats *stats)
+{
+  const Scene *scene = engine->scene;
+  const Roi *roi = &scene->roi;
+  const double pixels = (double) roi->frame.width * roi->frame.height;
+  const double window_share = (double) scene->width * scene->height / pixels;
+  int32_t counts[RELAX_MAX_CLASSES] = { 0 };
+
+  if (!roi->is_whole)
+    rlx_census_take (scene, engine->compute.isa, engine->analyser, engine->state,
+        engine->spare_row.data, counts);
+  stats->roi_area = roi->area / pixels;
+  stats->updates *= window_share;
+  if (engine->kind == RELAX_KIND_EDGES)
+    stats->edge_fraction = roi->is_whole ? stats->edge_fraction * window_share
+                                         : (roi->area - counts[RELAX_EDGE_NONE]) / pixels;
+  for (int id = 0; id < stats->n_classes; id++)
+    stats->classes[id].area =
+        roi->is_whole ? stats->classes[id].area * window_share : counts[id] / pixels;
+}
+
+static void
+analyse (RelaxEngine *engine, const RelaxImage *input, Change change, bool wants_confidence,
+    RelaxStats *stats)
+{
+  Request request = {
+    .scene = engine->scene,
+    .settings = &engine->settings,
+    .is_measurement =
+        input->format == RELAX_FORMAT_GRAY16_LE || input->format == RELAX_FORMAT_GRAY16_BE,
+    .wants_confidence = wants_confidence,
+  };
+
+  rlx_scene_builder_advance (engine->builder, input, &engine->settings,
+      change != CHANGE_NOTHING || (wants_confidence && !engine->had_confidence));
+  request.restart = engine->scene->fresh || change != CHANGE_NOTHING;
+  request.relearn = engine->scene->fresh || change >= CHANGE_RESULT;
+  engine->had_confidence = wants_confidence;
+
+  engine->analyser->analyse (engine->state, &request, stats);
+  describe_scene (engine, stats);
+  count_within_roi (engine, stats);
+  rlx_things_find (&engine->things, engine->analyser, engine->state, &request, stats);
+  stats->truncated = engine->things.geometry.truncated;
+}
+
 RelaxStatus
 relax_engine_process (RelaxEngine *engine, const RelaxImage *input, const RelaxTarget *targets,
     int n_targets, RelaxStats *stats)
 {
   RelaxStatus status = check_arguments (engine, input, targets, n_targets);
   RelaxStats found = { 0 };
-  Request request;
+  bool wants_confidence = false;
   Change change;
 
   if (status != RELAX_OK)
@@ -170,28 +248,53 @@ relax_engine_process (RelaxEngine *engine, const RelaxImage *input, const RelaxT
   if (status != RELAX_OK)
     return status;
 
-  request = (Request){
-    .scene = engine->scene,
-    .settings = &engine->settings,
-    .is_measurement =
-        input->format == RELAX_FORMAT_GRAY16_LE || input->format == RELAX_FORMAT_GRAY16_BE,
-  };
   for (int i = 0; i < n_targets; i++)
-    request.wants_confidence |= targets[i].output == RELAX_OUTPUT_CONFIDENCE;
-  rlx_scene_builder_advance (engine->builder, input, &engine->settings,
-      change != CHANGE_NOTHING || (request.wants_confidence && !engine->had_confidence));
-  request.restart = engine->scene->fresh || change != CHANGE_NOTHING;
-  request.relearn = engine->scene->fresh || change >= CHANGE_RESULT;
-  engine->had_confidence = request.wants_confidence;
-
-  engine->analyser->analyse (engine->state, &request, &found);
-  describe_scene (engine, &found);
+    wants_confidence |= targets[i].output == RELAX_OUTPUT_CONFIDENCE;
+  if (engine->scene->roi.area > 0)
+    analyse (engine, input, change, wants_confidence, &found);
+  else
+    rlx_things_forget (&engine->things);
   if (stats)
     *stats = found;
 
   for (int i = 0; i < n_targets; i++)
-    rlx_output_write (engine->output, engine->state, input, &targets[i], &engine->settings);
+    rlx_output_write (engine->output,
+        &(Findings){ input, &engine->settings, engine->state, &engine->things.geometry,
+            engine->things.selected },
+        &targets[i]);
   return RELAX_OK;
+}
+
+static const Geometry *
+geometry_of (const RelaxEngine *engine)
+{
+  static const Geometry nothing;
+
+  return engine ? &engine->things.geometry : &nothing;
+}
+
+const RelaxRegion *
+relax_engine_get_regions (const RelaxEngine *engine, int *count)
+{
+  if (count)
+    *count = geometry_of (engine)->n_regions;
+  return geometry_of (engine)->regions;
+}
+
+const RelaxContour *
+relax_engine_get_contours (const RelaxEngine *engine, int *count)
+{
+  if (count)
+    *count = geometry_of (engine)->n_contours;
+  return geometry_of (engine)->contours;
+}
+
+const RelaxPoint *
+relax_engine_get_points (const RelaxEngine *engine, int *count)
+{
+  if (count)
+    *count = geometry_of (engine)->n_points;
+  return geometry_of (engine)->points;
 }
 
 typedef struct {

@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: MIT
-engine_sources += files('abi.c', 'engine.c', 'settings.c')
+engine_sources += files('abi.c', 'engine.c', 'settings.c', 'things.c')

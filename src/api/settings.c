@@ -17,6 +17,7 @@ relax_settings_init (RelaxSettings *settings, RelaxKind kind)
     .sensitivity = 0.5,
     .overlay_color = 0xff00ff00,
     .classes = 4,
+    .min_area = 16,
   };
 }
 
@@ -34,6 +35,26 @@ uses_spare_room (const RelaxSettings *settings)
   static const RelaxSettings blank;
 
   return memcmp (settings->reserved, blank.reserved, sizeof blank.reserved) != 0;
+}
+
+static bool
+is_valid_roi (const RelaxRoi *roi)
+{
+  int n_points = 0;
+
+  if (!is_within (roi->n_shapes, 0, RELAX_MAX_ROI_SHAPES))
+    return false;
+  for (int shape = 0; shape < roi->n_shapes; shape++) {
+    n_points += roi->n_points[shape];
+    if (roi->n_points[shape] < 2 || n_points > RELAX_MAX_ROI_POINTS)
+      return false;
+  }
+  for (int i = 0; i < n_points; i++) {
+    if (!is_within (roi->points[i].x, -RELAX_MAX_COORDINATE, RELAX_MAX_COORDINATE) ||
+        !is_within (roi->points[i].y, -RELAX_MAX_COORDINATE, RELAX_MAX_COORDINATE))
+      return false;
+  }
+  return true;
 }
 
 bool
@@ -54,5 +75,7 @@ rlx_settings_are_valid (const RelaxSettings *settings)
          is_within (settings->update, 0, RELAX_UPDATE_KITTLER_HANCOCK_EXTENDED) &&
          is_within (settings->model, 0, RELAX_MODEL_LEVELS) &&
          is_within (settings->transfer, 0, RELAX_TRANSFER_HLG) &&
+         is_within (settings->select, 0, RELAX_SELECT_COLOR) && settings->min_area >= 0 &&
+         is_valid_roi (&settings->roi) &&
          is_within (settings->classes, RELAX_MIN_CLASSES, RELAX_MAX_CLASSES);
 }

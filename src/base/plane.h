@@ -96,6 +96,19 @@ band_widen (Band band, int reach, int rows)
   return (Band){ max_int (band.first - reach, 0), min_int (band.end + reach, rows) };
 }
 
+/* It ends no later than it starts if they share nothing. */
+static inline Band
+band_overlap (Band a, Band b)
+{
+  return (Band){ max_int (a.first, b.first), min_int (a.end, b.end) };
+}
+
+static inline Band
+band_around (Band a, Band b)
+{
+  return (Band){ min_int (a.first, b.first), max_int (a.end, b.end) };
+}
+
 /* Band `index` of those of `rows` rows that a plane is cut into. */
 static inline Band
 plane_band (const Plane *plane, int rows, int index)

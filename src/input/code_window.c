@@ -79,12 +79,12 @@ stretch (Levels *levels, const CodeWindow *window)
 }
 
 void
-rlx_code_window_follow (
-    CodeWindow *window, const RelaxImage *image, CodeRange named, int16_t *spare, Levels *levels)
+rlx_code_window_follow (CodeWindow *window, const RelaxImage *image, const RowBands *inside,
+    CodeRange named, int16_t *spare, Levels *levels)
 {
   Extent seen;
 
-  if (rlx_extent_survey (image, levels, window->phase, spare, &seen))
+  if (rlx_extent_survey (image, inside, levels, window->phase, spare, &seen))
     track (window, unite (seen, (Extent){ .codes = named }));
   else
     *window = (CodeWindow){ 0 };

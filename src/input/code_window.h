@@ -15,5 +15,5 @@ typedef struct {
 
 /* Changes `levels` from the image's nominal ones to the window's, which holds the `named` codes
  * whatever the image does. `spare` holds a padded row. */
-void rlx_code_window_follow (
-    CodeWindow *window, const RelaxImage *image, CodeRange named, int16_t *spare, Levels *levels);
+void rlx_code_window_follow (CodeWindow *window, const RelaxImage *image, const RowBands *inside,
+    CodeRange named, int16_t *spare, Levels *levels);

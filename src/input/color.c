@@ -57,6 +57,25 @@ rlx_nominal_levels (const RelaxImage *image)
   return levels;
 }
 
+RelaxImage
+rlx_image_crop (const RelaxImage *image, Rect part)
+{
+  const Format *format = rlx_format (image->format);
+  RelaxImage cropped = *image;
+
+  /* The default goes by the height. */
+  cropped.matrix = rlx_nominal_levels (image).matrix;
+  cropped.width = part.width;
+  cropped.height = part.height;
+  for (int plane = 0; plane < rlx_format_planes (format); plane++) {
+    const PlaneLayout layout = rlx_format_layout (format, plane);
+
+    cropped.data[plane] = image_row (image, plane, part.y >> layout.shift_y) +
+                          (part.x >> layout.shift_x) * layout.group_bytes;
+  }
+  return cropped;
+}
+
 float
 rlx_chroma_gain (const RelaxImage *image)
 {

@@ -39,11 +39,11 @@ greater (int16_t a, int16_t b)
 
 /* Returns whether any word has two different bytes. */
 static bool
-read_biased (const RelaxImage *image, int y, int16_t *restrict codes)
+read_biased (const RelaxImage *image, int y, Band columns, int16_t *restrict codes)
 {
-  const uint8_t *row = image_row (image, 0, image_field_row (image, y));
+  const uint8_t *row = image_row (image, 0, y) + columns.first * sizeof (uint16_t);
   const bool big_endian = rlx_format (image->format)->big_endian;
-  const int width = image->width;
+  const int width = columns.end - columns.first;
   uint16_t differences = 0;
 
   for (int x = 0; x < width; x++) {
@@ -59,6 +59,19 @@ read_biased (const RelaxImage *image, int y, int16_t *restrict codes)
   for (int i = 0; i < RUN - 1; i++)
     codes[width + i] = codes[max_int (0, width - RUN + i)];
   return differences != 0;
+}
+
+/* The first row from y on, and round again, that is analysed and has pixels inside. */
+static int
+row_inside (const RelaxImage *image, const RowBands *inside, int y)
+{
+  for (int i = 0; inside && i < image->height; i++) {
+    const int row = image_field_row (image, (y + i) % image->height);
+
+    if (inside->starts[row] < inside->starts[row + 1])
+      return row;
+  }
+  return image_field_row (image, y);
 }
 
 static void
@@ -114,8 +127,8 @@ select_code (const uint16_t *values, int count, int rank)
 }
 
 bool
-rlx_extent_survey (
-    const RelaxImage *image, const Levels *nominal, int phase, int16_t *spare, Extent *extent)
+rlx_extent_survey (const RelaxImage *image, const RowBands *inside, const Levels *nominal,
+    int phase, int16_t *spare, Extent *extent)
 {
   const CodeRange ends = { (int) lrintf (levels_to_sample (nominal, UNITS_BLACK)),
     (int) lrintf (levels_to_sample (nominal, UNITS_WHITE)) };
@@ -124,10 +137,20 @@ rlx_extent_survey (
   bool deep = false;
 
   for (int row = 0; row < SURVEYED_ROWS; row++) {
-    deep |= read_biased (image,
-        (row * EXTENT_PHASES + shift) * image->height / (SURVEYED_ROWS * EXTENT_PHASES), spare);
-    survey_runs (spare, image->width, &probes);
-    probe_row (spare, image->width, ends, &probes);
+    const int y = row_inside (image, inside,
+        (row * EXTENT_PHASES + shift) * image->height / (SURVEYED_ROWS * EXTENT_PHASES));
+    const Band whole = { 0, image->width };
+    const BandList bands = inside && inside->starts[y] < inside->starts[y + 1]
+                               ? row_bands (inside, y)
+                               : (BandList){ &whole, &whole + 1 };
+    int width = 0;
+
+    for (const Band *band = bands.first; band < bands.end; band++) {
+      deep |= read_biased (image, y, *band, spare + width);
+      width += band->end - band->first;
+    }
+    survey_runs (spare, width, &probes);
+    probe_row (spare, width, ends, &probes);
   }
   /* The lowest passes the highest where all texture is finer than a run. */
   *extent = (Extent){ .codes = { lesser (probes.lowest, probes.highest) + BIAS,

@@ -3,6 +3,7 @@
  * or a row of telemetry is, widens them only so far. */
 #pragma once
 
+#include "base/row_bands.h"
 #include "input/levels.h"
 
 /* Each survey reads a few rows. This many in turn cover the image evenly. */
@@ -13,6 +14,7 @@ typedef struct {
   int grain; /* the usual step from one pixel to the next */
 } Extent;
 
-/* Returns false for 8-bit values in 16-bit words. `spare` holds a row. */
-bool rlx_extent_survey (
-    const RelaxImage *image, const Levels *nominal, int phase, int16_t *spare, Extent *extent);
+/* Returns false for 8-bit values in 16-bit words. `inside` may be NULL, for the whole image.
+ * `spare` holds a row. */
+bool rlx_extent_survey (const RelaxImage *image, const RowBands *inside, const Levels *nominal,
+    int phase, int16_t *spare, Extent *extent);

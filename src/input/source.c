@@ -32,11 +32,13 @@ rlx_source_forget (Source *source)
 }
 
 void
-rlx_source_open (Source *source, const RelaxImage *image, CodeRange named, Levels *levels)
+rlx_source_open (Source *source, const RelaxImage *image, const RowBands *inside, CodeRange named,
+    Levels *levels)
 {
   *levels = rlx_nominal_levels (image);
   if (format_is_grey16 (rlx_format (image->format)))
-    rlx_code_window_follow (&source->window, image, named, plane_row (&source->spare, 0), levels);
+    rlx_code_window_follow (
+        &source->window, image, inside, named, plane_row (&source->spare, 0), levels);
   rlx_reader_init (&source->reader, image, levels, source->isa);
 }
 

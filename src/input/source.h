@@ -4,7 +4,7 @@
 
 #include <relax/relax.h>
 
-#include "base/plane.h"
+#include "base/row_bands.h"
 #include "base/simd/isa.h"
 #include "input/levels.h"
 
@@ -12,6 +12,9 @@ typedef struct Source Source;
 
 RelaxStatus rlx_image_check (const RelaxImage *image);
 bool rlx_format_has_color (RelaxFormat format);
+
+/* The same memory. The part must start on a whole block of chroma, in both fields. */
+RelaxImage rlx_image_crop (const RelaxImage *image, Rect part);
 
 /* Whether a sample value means the same in both. */
 bool rlx_images_are_coded_alike (const RelaxImage *a, const RelaxImage *b);
@@ -26,8 +29,10 @@ Source *rlx_source_new (Arena *arena, int width, int workers, Isa isa);
 void rlx_source_forget (Source *source);
 
 /* Turns to the stream's next image. For GRAY16, finds the window of codes to spread over the
- * working range, which holds steady from frame to frame and includes those that are `named`. */
-void rlx_source_open (Source *source, const RelaxImage *image, CodeRange named, Levels *levels);
+ * working range, which holds steady from frame to frame and includes those that are `named`.
+ * Unless `inside` is NULL, only those pixels count. */
+void rlx_source_open (Source *source, const RelaxImage *image, const RowBands *inside,
+    CodeRange named, Levels *levels);
 
 /* `count` samples from (x, y), all inside the image, with x even. Writes no more than that. */
 void rlx_source_read_luma (

@@ -25,6 +25,19 @@ mix_palette (const Painting *painting, Inks *inks)
     mix_color (painting, relax_label_color (painting->kind, label), inks->samples[label]);
 }
 
+/* Moves the weights to where a cover looks for them. */
+static void
+weigh_cover (Inks *inks)
+{
+  const uint8_t ink = inks->weights[inks->weight_varies ? RELAX_MAX_CLASSES - 1 : 0];
+
+  inks->weights[COVER_BARE] = inks->weight_varies ? inks->weights[0] : 0;
+  inks->weights[COVER_INK] = ink;
+  inks->weights[COVER_MARK] = OPAQUE_WEIGHT;
+  inks->weights[COVER_OUTSIDE % RELAX_MAX_CLASSES] = 0;
+  inks->weight_varies = true;
+}
+
 void
 rlx_inks_mix (const Painting *painting, Inks *inks)
 {
@@ -56,5 +69,12 @@ rlx_inks_mix (const Painting *painting, Inks *inks)
       mix_palette (painting, inks);
       inks->paints_fourth = format->fourth.step > 0;
       break;
+    case PAINT_BLACK:
+      mix_color (painting, 0, inks->samples[0]);
+      inks->paints_fourth = format->fourth.step > 0;
+      break;
   }
+  inks->color_varies = !inks->weight_varies && painting->style != PAINT_BLACK;
+  if (painting->has_cover)
+    weigh_cover (inks);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/analyser.h"
+#include "geometry/geometry.h"
 
 typedef struct Output Output;
 
@@ -11,5 +12,13 @@ RelaxStatus rlx_target_check (const RelaxTarget *target, const RelaxImage *input
 Output *rlx_output_new (Arena *arena, const Compute *compute, const Scene *scene, RelaxKind kind,
     const Analyser *analyser);
 
-void rlx_output_write (Output *output, const void *state, const RelaxImage *input,
-    const RelaxTarget *target, const RelaxSettings *settings);
+/* All that is known of a frame. */
+typedef struct {
+  const RelaxImage *input;
+  const RelaxSettings *settings;
+  const void *state; /* the analyser's */
+  const Geometry *geometry;
+  LabelSet selected; /* with `regions` */
+} Findings;
+
+void rlx_output_write (Output *output, const Findings *findings, const RelaxTarget *target);

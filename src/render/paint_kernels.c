@@ -60,6 +60,13 @@ look_up (const uint8_t *table, const uint8_t *labels, bool binary)
   return lookup_u8 (table, index);
 }
 
+static void
+translate (const uint8_t table[RELAX_MAX_CLASSES], const uint8_t *labels, int count, uint8_t *to)
+{
+  for (int x = 0; x < count; x += LANES_8)
+    store_u8 (to + x, lookup_u8 (table, load_u8 (labels + x)));
+}
+
 VECTOR_INLINE void
 store_quads (uint8_t *to, VecI16 quads, int group_bytes)
 {
@@ -222,4 +229,4 @@ blend (const Format *format, bool minds_alpha, BlendRows rows, int bytes)
   }
 }
 
-const PaintKernels ISA_NAME (rlx_paint_kernels) = { halve, share, spread, blend };
+const PaintKernels ISA_NAME (rlx_paint_kernels) = { halve, share, translate, spread, blend };

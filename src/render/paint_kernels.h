@@ -29,6 +29,10 @@ typedef struct {
    * 1 << shift columns. */
   void (*share) (const uint8_t *const map[PAINT_ROWS], int count, int shift, uint8_t *highest);
 
+  /* table[label % RELAX_MAX_CLASSES] for `count` labels, and on to a multiple of ROW_ALIGN. */
+  void (*translate) (
+      const uint8_t table[RELAX_MAX_CLASSES], const uint8_t *labels, int count, uint8_t *to);
+
   /* Makes `count` groups, each byte from its own row of labels. May run on to a multiple of
    * ROW_ALIGN, and write ROW_ALIGN bytes more. */
   void (*spread) (const LabelTables *tables, const uint8_t *const labels[MAX_GROUP_BYTES],

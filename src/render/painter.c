@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* Every style blends a row of colours into the input by a row of weights. One of the two follows
- * the map, and the other is the same for every row. */
+/* Every style blends a row of colours into the input by a row of weights. Each follows a map, or is
+ * the same for every row. */
 #include "render/painter.h"
 
 #include <string.h>
@@ -17,21 +17,28 @@ typedef enum {
   LABELS_KINDS,
 } LabelRow;
 
+typedef enum {
+  OF_COLORS,
+  OF_WEIGHTS,
+  N_OPERANDS,
+} Operand;
+
 typedef struct {
   PlaneLayout layout;
   LabelRow follows[MAX_GROUP_BYTES];
-  LabelTables tables;
-  uint8_t *constant;
+  LabelTables tables[N_OPERANDS];
+  uint8_t *constant[N_OPERANDS];
   bool replaces; /* nothing of the input is left */
 } PlanePaint;
 
 struct Painter {
   const PaintKernels *kernels;
   size_t row_size;  /* of any row of labels or groups, with its padding */
-  uint8_t *scratch; /* LABELS_KINDS rows for each worker; the first holds groups */
+  uint8_t *scratch; /* LABELS_KINDS rows for each worker and operand; the first holds groups */
 
   RelaxImage input, output;
   Format format;
+  bool varies[N_OPERANDS];
   bool minds_alpha; /* the ink is thin, and what lies under it may be transparent */
   PlanePaint planes[RELAX_MAX_PLANES];
 };
@@ -44,9 +51,12 @@ rlx_painter_new (Arena *arena, int width, int workers, Isa isa)
   if (painter) {
     painter->kernels = ISA_KERNELS (rlx_paint_kernels, isa);
     painter->row_size = (size_t) round_up (width, ROW_ALIGN) * MAX_GROUP_BYTES + ROW_ALIGN;
-    painter->scratch = rlx_arena_alloc (arena, (size_t) workers * LABELS_KINDS, painter->row_size);
-    for (int p = 0; p < RELAX_MAX_PLANES; p++)
-      painter->planes[p].constant = rlx_arena_alloc (arena, 1, painter->row_size);
+    painter->scratch =
+        rlx_arena_alloc (arena, (size_t) workers * N_OPERANDS * LABELS_KINDS, painter->row_size);
+    for (int p = 0; p < RELAX_MAX_PLANES; p++) {
+      for (Operand operand = 0; operand < N_OPERANDS; operand++)
+        painter->planes[p].constant[operand] = rlx_arena_alloc (arena, 1, painter->row_size);
+    }
   }
   return painter;
 }
@@ -61,9 +71,8 @@ has_blocks (const Format *format)
 static void
 plan_byte (PlanePaint *paint, const Inks *inks, int offset, const uint8_t colors[RELAX_MAX_CLASSES])
 {
-  memcpy (paint->tables.of_byte[offset], inks->weight_varies ? inks->weights : colors,
-      RELAX_MAX_CLASSES);
-  paint->constant[offset] = inks->weight_varies ? colors[0] : inks->weights[0];
+  memcpy (paint->tables[OF_COLORS].of_byte[offset], colors, RELAX_MAX_CLASSES);
+  memcpy (paint->tables[OF_WEIGHTS].of_byte[offset], inks->weights, RELAX_MAX_CLASSES);
 }
 
 static void
@@ -95,7 +104,16 @@ plan_fourth (PlanePaint *paint, const Format *format, const Inks *inks)
 }
 
 static void
-plan_plane (Painter *painter, int plane, const Inks *inks)
+repeat_first_entry (const LabelTables *tables, uint8_t *row, int bytes)
+{
+  for (int i = 0; i < tables->group_bytes; i++)
+    row[i] = tables->of_byte[i][0];
+  for (int done = tables->group_bytes; done < bytes; done *= 2)
+    memcpy (row + done, row, (size_t) min_int (done, bytes - done));
+}
+
+static void
+plan_plane (Painter *painter, int plane, const Inks *inks, bool has_cover)
 {
   const Format *format = &painter->format;
   const PlaneLayout layout = rlx_format_layout (format, plane);
@@ -105,9 +123,9 @@ plan_plane (Painter *painter, int plane, const Inks *inks)
 
   /* Bytes that nothing claims are left with no weight. */
   *paint = (PlanePaint){ .layout = layout,
-    .tables = { .group_bytes = layout.group_bytes, .binary = inks->weight_varies },
-    .constant = paint->constant };
-  memset (paint->constant, 0, MAX_GROUP_BYTES);
+    .tables = { { .group_bytes = layout.group_bytes },
+        { .group_bytes = layout.group_bytes, .binary = !has_cover } },
+    .constant = { paint->constant[OF_COLORS], paint->constant[OF_WEIGHTS] } };
 
   for (int c = 0; c < format_components (format); c++) {
     const Component *component = &format->component[c];
@@ -122,9 +140,11 @@ plan_plane (Painter *painter, int plane, const Inks *inks)
 
   paint->replaces = !inks->weight_varies;
   for (int i = 0; i < layout.group_bytes; i++)
-    paint->replaces &= paint->constant[i] == OPAQUE_WEIGHT;
-  for (int done = layout.group_bytes; done < bytes; done *= 2)
-    memcpy (paint->constant + done, paint->constant, (size_t) min_int (done, bytes - done));
+    paint->replaces &= paint->tables[OF_WEIGHTS].of_byte[i][0] == OPAQUE_WEIGHT;
+  for (Operand operand = 0; operand < N_OPERANDS; operand++) {
+    if (!painter->varies[operand])
+      repeat_first_entry (&paint->tables[operand], paint->constant[operand], bytes);
+  }
 }
 
 static bool
@@ -142,11 +162,13 @@ rlx_painter_begin (Painter *painter, const Painting *painting)
   painter->output = *painting->output;
   painter->format = rlx_image_format (painting->input);
   rlx_inks_mix (painting, &inks);
-  painter->minds_alpha =
-      painter->format.has_alpha &&
-      (is_thin (inks.weights[0]) || is_thin (inks.weights[RELAX_MAX_CLASSES - 1]));
+  painter->varies[OF_COLORS] = inks.color_varies;
+  painter->varies[OF_WEIGHTS] = inks.weight_varies;
+  painter->minds_alpha = false;
+  for (int i = 0; i < RELAX_MAX_CLASSES; i++)
+    painter->minds_alpha |= painter->format.has_alpha && is_thin (inks.weights[i]);
   for (int plane = 0; plane < rlx_format_planes (&painter->format); plane++)
-    plan_plane (painter, plane, &inks);
+    plan_plane (painter, plane, &inks, painting->has_cover);
 }
 
 static void
@@ -165,28 +187,41 @@ blend_row (const Painter *painter, BlendRows rows, int bytes)
   }
 }
 
-static void
-paint_row (const Painter *painter, int plane, int y, const uint8_t *const labels[LABELS_KINDS],
-    uint8_t *varying)
+/* One operand's rows of labels, and where its groups go. */
+typedef struct {
+  const uint8_t *labels[LABELS_KINDS];
+  uint8_t *scratch[LABELS_KINDS];
+} OperandRows;
+
+static const uint8_t *
+spread_operand (
+    const Painter *painter, const PlanePaint *paint, Operand operand, const OperandRows *rows)
 {
-  const PlanePaint *paint = &painter->planes[plane];
-  const int groups = layout_groups (paint->layout, painter->input.width);
   const uint8_t *followed[MAX_GROUP_BYTES];
 
+  if (!painter->varies[operand])
+    return paint->constant[operand];
   for (int i = 0; i < MAX_GROUP_BYTES; i++)
-    followed[i] = labels[paint->follows[i]];
-  painter->kernels->spread (&paint->tables, followed, groups, varying);
+    followed[i] = rows->labels[paint->follows[i]];
+  painter->kernels->spread (&paint->tables[operand], followed,
+      layout_groups (paint->layout, painter->input.width), rows->scratch[0]);
+  return rows->scratch[0];
+}
 
+static void
+paint_row (const Painter *painter, int plane, int y, const OperandRows operands[N_OPERANDS])
+{
+  const PlanePaint *paint = &painter->planes[plane];
   const BlendRows rows = {
     .input = image_row (&painter->input, plane, y),
-    .color = paint->tables.binary ? paint->constant : varying,
-    .weight = paint->tables.binary ? varying : paint->constant,
+    .color = spread_operand (painter, paint, OF_COLORS, &operands[OF_COLORS]),
+    .weight = spread_operand (painter, paint, OF_WEIGHTS, &operands[OF_WEIGHTS]),
     .output = image_row (&painter->output, plane, y),
   };
-  const int bytes = groups * paint->layout.group_bytes;
+  const int bytes = layout_groups (paint->layout, painter->input.width) * paint->layout.group_bytes;
 
   if (paint->replaces)
-    memcpy (rows.output, varying, (size_t) bytes);
+    memcpy (rows.output, rows.color, (size_t) bytes);
   else
     blend_row (painter, rows, bytes);
 }
@@ -232,26 +267,34 @@ label_blocks (const Painter *painter, int y, int index, const uint8_t *const map
 }
 
 void
-rlx_painter_paint (const Painter *painter, int worker, int y, const uint8_t *const map[PAINT_ROWS])
+rlx_painter_paint (const Painter *painter, int worker, int y, const uint8_t *const map[PAINT_ROWS],
+    const uint8_t *const cover[PAINT_ROWS])
 {
   const Format *format = &painter->format;
+  const uint8_t *const *const maps[N_OPERANDS] = { map, cover };
   const int height = painter->input.height;
-  uint8_t *scratch[LABELS_KINDS];
+  uint8_t *scratch =
+      painter->scratch + (size_t) worker * N_OPERANDS * LABELS_KINDS * painter->row_size;
+  OperandRows operands[N_OPERANDS];
 
-  for (int i = 0; i < LABELS_KINDS; i++)
-    scratch[i] = painter->scratch + (size_t) (worker * LABELS_KINDS + i) * painter->row_size;
-
+  for (OperandRows *rows = operands; rows < operands + N_OPERANDS; rows++) {
+    for (int i = 0; i < LABELS_KINDS; i++, scratch += painter->row_size)
+      rows->labels[i] = rows->scratch[i] = scratch;
+  }
   for (int i = 0; i < min_int (PAINT_ROWS, height - y); i++) {
-    const uint8_t *const labels[LABELS_KINDS] = { map[i], scratch[LABELS_EVEN], scratch[LABELS_ODD],
-      scratch[LABELS_SHARED] };
-    const bool has_chroma = !has_blocks (format) || label_blocks (painter, y, i, map, scratch);
     const int chroma_y = format_block_row (format, painter->input.interlaced, y + i);
+    bool has_chroma = true;
 
-    paint_row (painter, 0, y + i, labels, scratch[0]);
+    for (Operand operand = 0; operand < N_OPERANDS; operand++) {
+      operands[operand].labels[LABELS_EACH] = maps[operand][i];
+      if (painter->varies[operand] && has_blocks (format))
+        has_chroma = label_blocks (painter, y, i, maps[operand], operands[operand].scratch);
+    }
+    paint_row (painter, 0, y + i, operands);
     /* The bottom field's last row may have no chroma of its own. */
     if (has_chroma && chroma_y << format->chroma_shift_y < height) {
       for (int plane = 1; plane < rlx_format_planes (format); plane++)
-        paint_row (painter, plane, chroma_y, labels, scratch[0]);
+        paint_row (painter, plane, chroma_y, operands);
     }
   }
 }

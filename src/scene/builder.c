@@ -33,6 +33,16 @@ struct SceneBuilder {
 SceneBuilder *
 rlx_scene_builder_new (Arena *arena, const Compute *compute, int width, int height, int n_planes)
 {
+  return rlx_scene_builder_new_in_roi (arena, compute,
+      &(RelaxImage){ .width = width, .height = height }, &(RelaxRoi){ 0 }, n_planes);
+}
+
+SceneBuilder *
+rlx_scene_builder_new_in_roi (Arena *arena, const Compute *compute, const RelaxImage *image,
+    const RelaxRoi *shapes, int n_planes)
+{
+  const Roi roi = rlx_roi_new (arena, shapes, image->width, image->height);
+  const int width = roi.window.width, height = roi.window.height;
   const int cells_x = divide_up (width, CELL_SIZE), cells_y = divide_up (height, CELL_SIZE);
   SceneBuilder *builder = rlx_arena_alloc (arena, 1, sizeof *builder);
   Scene *scene;
@@ -41,6 +51,7 @@ rlx_scene_builder_new (Arena *arena, const Compute *compute, int width, int heig
     return NULL;
   scene = &builder->scene;
   *scene = (Scene){
+    .roi = roi,
     .width = width,
     .height = height,
     .n_planes = n_planes,
@@ -54,8 +65,9 @@ rlx_scene_builder_new (Arena *arena, const Compute *compute, int width, int heig
   builder->frame = rlx_pyramid_new (arena, width, height, n_planes);
   builder->is_empty = true;
   builder->source = rlx_source_new (arena, width, compute->workers.capacity, compute->isa);
-  builder->intake = rlx_intake_new (arena, compute, builder->source, &builder->frame);
-  builder->validity = rlx_validity_finder_new (arena, &scene->validity);
+  builder->intake =
+      rlx_intake_new (arena, compute, scene, builder->source, &builder->frame, image->interlaced);
+  builder->validity = rlx_validity_finder_new (arena, scene);
   builder->statistics = rlx_statistics_meter_new (arena, compute->isa);
   builder->motion = rlx_motion_estimator_new (arena, compute, scene);
   builder->noise = rlx_noise_meter_new (arena, compute, scene);
@@ -94,15 +106,33 @@ named_codes (const RelaxSettings *settings)
 }
 
 static void
+finish_tiles (const SceneBuilder *builder, int tile_y, int worker)
+{
+  rlx_intake_finish (builder->intake, tile_y);
+  rlx_noise_meter_look (builder->noise, &builder->frame, tile_y, worker);
+}
+
+static void
 read_task (void *context, int task, int worker)
 {
   const SceneBuilder *builder = context;
   const Band tiles = plane_band (&builder->scene.due, TILE_ROWS_PER_TASK, task);
 
   for (int tile_y = tiles.first; tile_y < tiles.end; tile_y++) {
-    rlx_intake_read (builder->intake, &builder->scene, tile_y, worker);
-    rlx_noise_meter_look (builder->noise, &builder->frame, tile_y, worker);
+    rlx_intake_read (builder->intake, tile_y, worker);
+    if (builder->scene.roi.is_whole)
+      finish_tiles (builder, tile_y, worker);
   }
+}
+
+static void
+finish_task (void *context, int task, int worker)
+{
+  const SceneBuilder *builder = context;
+  const Band tiles = plane_band (&builder->scene.due, TILE_ROWS_PER_TASK, task);
+
+  for (int tile_y = tiles.first; tile_y < tiles.end; tile_y++)
+    finish_tiles (builder, tile_y, worker);
 }
 
 /* Returns how the units have changed. */
@@ -111,12 +141,16 @@ read_frame (SceneBuilder *builder, const RelaxImage *image, const RelaxSettings 
 {
   Scene *scene = &builder->scene;
   const Levels before = scene->levels;
+  const RelaxImage window = rlx_image_crop (image, scene->roi.window);
+  const int n_tasks = divide_up (scene->due.height, TILE_ROWS_PER_TASK);
 
   if (scene->fresh)
     rlx_source_forget (builder->source);
-  rlx_source_open (builder->source, image, named_codes (settings), &scene->levels);
-  rlx_workers_run (&builder->compute->workers, divide_up (scene->due.height, TILE_ROWS_PER_TASK),
-      read_task, builder);
+  rlx_source_open (builder->source, &window, scene->roi.is_whole ? NULL : &scene->roi.inside,
+      named_codes (settings), &scene->levels);
+  rlx_workers_run (&builder->compute->workers, n_tasks, read_task, builder);
+  if (!scene->roi.is_whole)
+    rlx_workers_run (&builder->compute->workers, n_tasks, finish_task, builder);
   return scene->fresh ? SAME_EXPOSURE : levels_change (&before, &scene->levels);
 }
 

@@ -54,20 +54,38 @@ comes_from_outside (const Block *block, Offset offset)
              y + BLOCK_SIDE > (float) block->now->height + 0.5f);
 }
 
+/* The blocks that vote, each once. Returns how many. */
+static int
+choose_voters (const Roi *roi, const Plane *now, Scale scale, Place voters[MAX_VOTES])
+{
+  const Rect blocks = { 0, 0, divide_up (now->width, BLOCK_SIDE),
+    divide_up (now->height, BLOCK_SIDE) };
+  const bool all_vote = blocks.width * blocks.height <= MAX_VOTES && roi->n_listed == 0;
+  int count = 0;
+
+  for (int i = 0; i < (all_vote ? blocks.width * blocks.height : MAX_VOTES); i++) {
+    const Place place = all_vote ? (Place){ i % blocks.width, i / blocks.width }
+                                 : roi_scatter (roi, blocks,
+                                       (int) scale + __builtin_ctz (BLOCK_SIDE), i, MAX_VOTES);
+    bool is_new = true;
+
+    for (int other = 0; other < count && roi->n_listed > 0; other++)
+      is_new &= voters[other].x != place.x || voters[other].y != place.y;
+    voters[count] = place;
+    count += is_new;
+  }
+  return count;
+}
+
 static void
 collect_votes (const PicturePair *pair, Scale scale, const CameraMotion *camera, Votes *votes)
 {
-  const Plane *now = &pair->now->at[scale][0];
-  const Rect blocks = { 0, 0, divide_up (now->width, BLOCK_SIDE),
-    divide_up (now->height, BLOCK_SIDE) };
-  const bool all_vote = blocks.width * blocks.height <= MAX_VOTES;
+  Place voters[MAX_VOTES];
 
   votes->count = 0;
-  votes->n_asked = min_int (blocks.width * blocks.height, MAX_VOTES);
+  votes->n_asked = choose_voters (&pair->scene->roi, &pair->now->at[scale][0], scale, voters);
   for (int i = 0; i < votes->n_asked; i++) {
-    const Place place =
-        all_vote ? (Place){ i % blocks.width, i / blocks.width } : scatter (blocks, i, MAX_VOTES);
-    const Block block = pair_block (pair, scale, place.x, place.y);
+    const Block block = pair_block (pair, scale, voters[i].x, voters[i].y);
     const int x = (block.x + BLOCK_SIDE / 2) << scale, y = (block.y + BLOCK_SIDE / 2) << scale;
     Offset guesses[2 + SEARCH_GUESSES] = { camera_guess (camera, pair->scene, &block, scale) };
     const Match match = pair->kernels->match (

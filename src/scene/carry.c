@@ -62,23 +62,31 @@ move_odd_cells (const Move *move, int tile, const TileMotion *motion)
   }
 }
 
+static void
+move_tiles (const Move *move, const TileMotion *motion, Band tiles)
+{
+  for (int first = tiles.first, end = first + 1; first < tiles.end; first = end++) {
+    const Shift shift = main_shift (&motion[first]);
+
+    while (end < tiles.end && is_same (main_shift (&motion[end]), shift))
+      end++;
+    move_block (
+        move, (Rect){ first * TILE_WIDTH, 0, (end - first) * TILE_WIDTH, TILE_HEIGHT }, shift);
+  }
+}
+
 void
 rlx_carry_tiles (const Scene *scene, const Raster *from, int tile_y, int rounding, uint8_t *to,
     ptrdiff_t to_stride)
 {
   const Move move = { from, rounding, tile_y * TILE_HEIGHT >> from->scale, to, to_stride };
   const TileMotion *motion = scene_motion_row (scene, tile_y);
-  const int n_tiles = scene->due.width;
+  const BandList spans = row_bands (&scene->roi.spans, tile_y);
 
-  for (int first = 0, end = 1; first < n_tiles; first = end++) {
-    const Shift shift = main_shift (&motion[first]);
-
-    while (end < n_tiles && is_same (main_shift (&motion[end]), shift))
-      end++;
-    move_block (
-        &move, (Rect){ first * TILE_WIDTH, 0, (end - first) * TILE_WIDTH, TILE_HEIGHT }, shift);
-  }
-  for (int tile = 0; tile < n_tiles; tile++) {
+  for (const Band *span = spans.first; span < spans.end; span++)
+    move_tiles (
+        &move, motion, (Band){ span->first / TILE_WIDTH, divide_up (span->end, TILE_WIDTH) });
+  for (int tile = 0; tile < scene->due.width; tile++) {
     if (motion[tile].subject_cells)
       move_odd_cells (&move, tile, &motion[tile]);
   }

@@ -21,8 +21,9 @@ plane_raster (const Plane *plane, Scale scale)
     plane->height, sizeof *plane->data, scale };
 }
 
-/* Writes one row of tiles to the rows at `to`. A shift that is not a whole number of samples rounds
- * down after `rounding` pixels are added. What comes from beyond the frame is arbitrary. */
+/* Writes the roi's spans in one row of tiles to the rows at `to`. A shift that is not a whole
+ * number of samples rounds down after `rounding` pixels are added. What comes from beyond the frame
+ * is arbitrary. */
 void rlx_carry_tiles (const Scene *scene, const Raster *from, int tile_y, int rounding, uint8_t *to,
     ptrdiff_t to_stride);
 

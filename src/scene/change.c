@@ -115,7 +115,7 @@ measure_allowance (const ChangeMeter *meter, const CellPair *cells)
   int n_structured = 0;
 
   for (int i = 0; i < count; i++) {
-    const Place at = scatter (all, i, count);
+    const Place at = roi_scatter (&meter->scene->roi, all, SCALE_CELL, i, count);
     const int16_t *now = plane_row (cells->now, at.y) + at.x;
     const int across = max_int (abs (now[-1] - *now), abs (now[1] - *now));
     const int down = max_int (abs (plane_row_clamped (cells->now, at.y - 1)[at.x] - *now),
@@ -168,14 +168,13 @@ compare_plane (const ChangeMeter *meter, int plane, const Plane *now, const Plan
 static bool
 is_cut (const ChangeMeter *meter, const FrameStatistics *statistics)
 {
-  const Rect *bounds = &meter->scene->bounds;
   float change = 0, limit = 0;
 
   for (int plane = 0; plane < meter->scene->n_planes; plane++) {
     const float side = (float) (2 * CELL_SIZE >> finest_scale (plane));
 
     for (int i = 0; i < PROBES; i++) {
-      const Place at = scatter (*bounds, i, PROBES);
+      const Place at = scene_scatter (meter->scene, i, PROBES);
 
       change += fabsf (four_cells (
           &meter->changes.residual[plane], (Place){ at.x / CELL_SIZE, at.y / CELL_SIZE }));

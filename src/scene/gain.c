@@ -40,7 +40,7 @@ take_blocks (const CellPair *cells, BlockPairs *blocks)
 
   blocks->count = 0;
   for (int i = 0; i < count; i++) {
-    const Place place = scatter (all, i, count);
+    const Place place = roi_scatter (&cells->scene->roi, all, SCALE_CELL, i, count);
     const float before = four_cells (cells->before, place), now = four_cells (cells->now, place);
 
     blocks->before[blocks->count] = exposure_apply (cells->known, before);

@@ -7,8 +7,11 @@
 
 typedef struct Intake Intake;
 
-Intake *rlx_intake_new (
-    Arena *arena, const Compute *compute, const Source *source, const Pyramid *frame);
+Intake *rlx_intake_new (Arena *arena, const Compute *compute, const Scene *scene,
+    const Source *source, const Pyramid *frame, bool interlaced);
 
-/* One row of tiles, of the scene's next frame. */
-void rlx_intake_read (Intake *intake, const Scene *scene, int tile_y, int worker);
+/* One row of tiles of the scene's next frame, at the finest scale. */
+void rlx_intake_read (Intake *intake, int tile_y, int worker);
+
+/* The rest of it. Unless the roi is whole, every row of tiles must have been read by then. */
+void rlx_intake_finish (const Intake *intake, int tile_y);

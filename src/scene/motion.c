@@ -191,10 +191,12 @@ band_task (void *context, int band, int worker)
     rlx_subjects_look (estimator->subjects, band);
   rlx_subjects_search (estimator->subjects, band);
   for (int tile_y = rows.first; tile_y < rows.end; tile_y++) {
+    const int16_t *inside = plane_row (&scene->roi.tiles, tile_y);
     TileMotion *motion = estimator->tiles + tile_y * scene->due.width;
 
     for (int tile_x = 0; tile_x < scene->due.width; tile_x++) {
-      motion[tile_x] = choose_motion (estimator, tile_x, tile_y);
+      motion[tile_x] =
+          inside[tile_x] ? choose_motion (estimator, tile_x, tile_y) : (TileMotion){ 0 };
       moves |= tile_moves (&motion[tile_x]);
     }
     rlx_predict_tiles (
@@ -270,7 +272,8 @@ first_task (void *context, int task, int worker)
 static bool
 follow_camera (MotionEstimator *estimator)
 {
-  const int n_bands = count_bands (estimator->scene);
+  const Scene *scene = estimator->scene;
+  const int n_bands = count_bands (scene);
   float changed = 0;
 
   estimator->camera = (CameraMotion){ 0 };
@@ -282,7 +285,7 @@ follow_camera (MotionEstimator *estimator)
     return true;
   for (int band = 0; band < n_bands; band++)
     changed += estimator->bands[band].changed;
-  if (changed >= CAMERA_SHARE)
+  if (changed * (float) (scene->width * scene->height) >= CAMERA_SHARE * (float) scene->roi.area)
     estimate_camera (estimator);
   return changed > 0 || estimator->scene->moves;
 }

@@ -113,7 +113,7 @@ look_at_change (NoiseMeter *meter, const Plane *residual)
   }
 }
 
-/* Of the tiles that have any fine detail; 0 if none has. */
+/* Of the roi's tiles that have any fine detail; 0 if none has. */
 static float
 median_tile (const NoiseMeter *meter, const Plane *witness)
 {
@@ -121,10 +121,11 @@ median_tile (const NoiseMeter *meter, const Plane *witness)
 
   for (int y = 0; y < witness->height; y++) {
     const int16_t *fine = plane_row (&meter->fine, y), *values = plane_row (witness, y);
+    const int16_t *inside = plane_row (&meter->scene->roi.tiles, y);
 
     for (int x = 0; x < witness->width; x++) {
       meter->ranked[count] = values[x];
-      count += fine[x] > 0;
+      count += (fine[x] & inside[x]) > 0;
     }
   }
   return count ? (float) meter->kernels->select (meter->ranked, count, count / 2) : 0;

@@ -76,6 +76,24 @@ is_valid (const Scene *scene, int x, int y, Scale scale)
   return plane_row_clamped (&scene->validity, cell_y)[((x + PATCH_SIZE / 2) << scale) / CELL_SIZE];
 }
 
+/* Where the roi leaves gaps in its window, a lattice could miss most of it. */
+static Place
+place_patch (const Lattice *lattice, const Roi *roi, Scale scale, int patch, Place last)
+{
+  int column;
+
+  if (roi->n_listed > 0) {
+    const Place centre = roi_scatter (roi, lattice->area, (int) scale, patch, lattice->count);
+
+    return (Place){ centre.x / PATCH_SIZE * PATCH_SIZE, centre.y / PATCH_SIZE * PATCH_SIZE };
+  }
+  if (patch & (lattice->run_patches - 1))
+    return (Place){ last.x + PATCH_SIZE, last.y };
+  column = patch / lattice->run_patches * lattice->column_step % lattice->columns;
+  return (Place){ lattice->area.x + column * lattice->run_patches * PATCH_SIZE,
+    lattice->area.y + patch * lattice->rows / lattice->count * PATCH_SIZE };
+}
+
 void
 rlx_patches_take (Patches *patches, const NoiseKernels *kernels, const Scene *scene,
     const Pyramid *frame, int plane)
@@ -85,25 +103,22 @@ rlx_patches_take (Patches *patches, const NoiseKernels *kernels, const Scene *sc
   const Rect *bounds = &scene->bounds;
   const Lattice lattice = lay_out ((Rect){ bounds->x >> scale, bounds->y >> scale,
                                        bounds->width >> scale, bounds->height >> scale },
-      MAX_PATCHES >> scale);
+      scene->roi.n_listed > 0 ? clamp_int (scene->roi.area / (PATCH_SIZE * PATCH_SIZE) >> 2 * scale,
+                                    1, MAX_PATCHES >> scale)
+                              : MAX_PATCHES >> scale);
   Batch batch = { 0 };
+  Place at = { 0 };
   int count = 0;
 
-  for (int first = 0; first < lattice.count; first += lattice.run_patches) {
-    const int column = first / lattice.run_patches * lattice.column_step % lattice.columns;
-    const int y = lattice.area.y + first * lattice.rows / lattice.count * PATCH_SIZE;
-
-    for (int patch = first; patch < first + lattice.run_patches; patch++) {
-      const int x = lattice.area.x + (column * lattice.run_patches + patch - first) * PATCH_SIZE;
-
-      if (!is_valid (scene, x, y, scale) && (count > 0 || patch + 1 < lattice.count))
-        continue;
-      for (int row = 0; row < PATCH_SIZE; row++)
-        memcpy (batch[row] + count % BATCH_PATCHES * PATCH_SIZE,
-            plane_row_clamped (samples, y + row) + x, PATCH_SIZE * sizeof **batch);
-      if (++count % BATCH_PATCHES == 0)
-        transform (kernels, batch, count - BATCH_PATCHES, patches);
-    }
+  for (int patch = 0; patch < lattice.count; patch++) {
+    at = place_patch (&lattice, &scene->roi, scale, patch, at);
+    if (!is_valid (scene, at.x, at.y, scale) && (count > 0 || patch + 1 < lattice.count))
+      continue;
+    for (int row = 0; row < PATCH_SIZE; row++)
+      memcpy (batch[row] + count % BATCH_PATCHES * PATCH_SIZE,
+          plane_row_clamped (samples, at.y + row) + at.x, PATCH_SIZE * sizeof **batch);
+    if (++count % BATCH_PATCHES == 0)
+      transform (kernels, batch, count - BATCH_PATCHES, patches);
   }
   if (count % BATCH_PATCHES)
     transform (kernels, batch, count - count % BATCH_PATCHES, patches);

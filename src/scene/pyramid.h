@@ -2,7 +2,7 @@
 /* A picture at full size and at four halvings of it. */
 #pragma once
 
-#include "base/plane.h"
+#include "base/row_bands.h"
 #include "base/simd/isa.h"
 
 /* A sample at scale n is the mean of 2^n pixels each way. Sizes are rounded up. */
@@ -35,5 +35,9 @@ pyramid_finest (const Pyramid *pyramid, int plane)
 
 Pyramid rlx_pyramid_new (Arena *arena, int width, int height, int n_planes);
 
-/* Makes one plane's smaller scales from its finest, for one row of the coarsest. */
-void rlx_pyramid_reduce (const Pyramid *pyramid, Isa isa, int plane, int coarsest_y);
+void rlx_pyramid_fill (const Pyramid *pyramid, int16_t value);
+
+/* Extends one plane's finest scale and makes the others from it, for one row of the coarsest. Only
+ * the `spans`, which are in pixels, have changed. */
+void rlx_pyramid_reduce (
+    const Pyramid *pyramid, Isa isa, int plane, int coarsest_y, BandList spans);

@@ -7,12 +7,7 @@
 #include "input/source.h"
 #include "scene/noise.h"
 #include "scene/pyramid.h"
-
-#define CELL_SIZE 4 /* pixels a side; change is judged cell by cell */
-#define TILE_WIDTH 32
-#define TILE_HEIGHT 16
-#define TILE_CELLS_X (TILE_WIDTH / CELL_SIZE)
-#define TILE_CELLS_Y (TILE_HEIGHT / CELL_SIZE)
+#include "scene/roi.h"
 
 #define MEAN_FRAMES 16 /* the most frames that the running mean spans */
 #define SIGMA_ONE 256
@@ -38,11 +33,13 @@ typedef struct {
 
 typedef struct {
   /* Fixed for the scene's life, as are the sizes and strides of its planes. */
-  int width, height;
-  int n_planes; /* 1, or 3 with colour */
+  Roi roi;
+  int width, height; /* of its window */
+  int n_planes;      /* 1, or 3 with colour */
 
   /* The running mean, in this frame's place and light: this frame alone wherever the past does not
-   * explain it. Stuck pixels are mended. Its address changes from frame to frame. */
+   * explain it. Stuck pixels are mended. Its address changes from frame to frame. Beyond the roi
+   * it holds a mirror image of what is inside, as far as ROI_MARGIN, and then grey. */
   Pyramid picture;
 
   Levels levels;
@@ -55,13 +52,14 @@ typedef struct {
    * in 256ths. Below SIGMA_ONE where frames have been averaged, above it in a noisier part; never
    * 0. */
   Plane sigma;
-  /* 0 where the frame shows no scene, as in bars, a surround or telemetry; otherwise all ones. Such
-   * cells are analysed like the rest, but nothing may be learned from them. */
+  /* 0 outside the roi, and where the frame shows no scene, as in bars, a surround or telemetry;
+   * otherwise all ones. Nothing may be learned from such cells. */
   Plane validity;
   /* All ones where the last frame, moved along, showed the same thing, so that its result there is
    * worth remembering. 0 where an analyser must start cold. */
   Plane remembered;
-  Rect bounds; /* of the valid cells, in pixels; never empty */
+  const Band *shown; /* for each row of cells, the columns of pixels between bars or surrounds */
+  Rect bounds;       /* of those, in pixels; never empty */
 
   /* The gain: how the units of intensity have changed since the last frame, by the light or by a
    * new window on 16-bit input. Whatever an analyser keeps in units must follow it. */
@@ -71,7 +69,8 @@ typedef struct {
   /* For each tile. Whatever an analyser keeps by place must follow the motion: see carry.h. */
   const TileMotion *motion; /* `due.width` to a row; all zero unless `moves` */
   /* Nonzero if the tile must be analysed. Elsewhere the last result, moved along, may stand. Every
-   * tile falls due now and then, so results follow slow changes. */
+   * tile of the roi falls due now and then, so results follow slow changes. No other tile ever
+   * does, and no result there is shown. */
   Plane due;
   bool moves;
   CameraMotion camera;
@@ -90,6 +89,30 @@ static inline bool
 tile_moves (const TileMotion *motion)
 {
   return motion->camera.x || motion->camera.y || motion->subject_cells;
+}
+
+/* From a pixel to where it was in the last frame. */
+static inline Shift
+scene_shift_at (const Scene *scene, Place pixel)
+{
+  const TileMotion *motion = scene_motion_row (scene, pixel.y / TILE_HEIGHT) + pixel.x / TILE_WIDTH;
+  const int cell =
+      pixel.y % TILE_HEIGHT / CELL_SIZE * TILE_CELLS_X + pixel.x % TILE_WIDTH / CELL_SIZE;
+
+  return motion->subject_cells >> cell & 1 ? motion->subject : motion->camera;
+}
+
+static inline bool
+scene_is_valid_at (const Scene *scene, int x, int y)
+{
+  return plane_row (&scene->validity, y / CELL_SIZE)[x / CELL_SIZE];
+}
+
+/* Pixel `index` of `count` that cover the picture evenly. A few may not be valid. */
+static inline Place
+scene_scatter (const Scene *scene, int index, int count)
+{
+  return roi_scatter (&scene->roi, scene->bounds, SCALE_FULL, index, count);
 }
 
 /* Marks each lone tile between two marked ones, as starting a new run costs more than a tile. */

@@ -79,6 +79,20 @@ look_at (const SubjectFinder *finder, int column, int row)
                         min_int (column, grid->columns - 1)];
 }
 
+static bool
+meets_roi (const Roi *roi, Scale scale, int column, int row)
+{
+  const int side = BLOCK_SIDE << scale;
+  const Band rows = plane_band (&roi->tiles, side / TILE_HEIGHT, row);
+  int16_t any = 0;
+
+  for (int y = rows.first; y < rows.end; y++) {
+    for (int x = 0; x < side / TILE_WIDTH; x++)
+      any |= plane_row (&roi->tiles, y)[column * side / TILE_WIDTH + x];
+  }
+  return any;
+}
+
 /* Tries the last frame's motion first if there was one, then the camera's, then the `coarser`
  * block's, or without that a search. */
 static BlockMotion
@@ -90,6 +104,9 @@ match_block (const SubjectFinder *finder, Scale scale, int column, int row, cons
   int count = 0;
   Match match;
 
+  if (finder->pair->scene->roi.n_listed > 0 &&
+      !meets_roi (&finder->pair->scene->roi, scale, column, row))
+    return (BlockMotion){ 0 };
   if (last && last->is_own)
     guesses[count++] = offset_at_scale (last->offset, scale);
   guesses[count++] = camera_guess (finder->camera, finder->pair->scene, &block, scale);

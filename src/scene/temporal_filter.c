@@ -96,13 +96,14 @@ rlx_temporal_filter_frames (const TemporalFilter *filter)
 }
 
 static TileNoise
-tile_noise (const TemporalFilter *filter, int cell_y)
+tile_noise (const TemporalFilter *filter, int cell_y, int tile_x)
 {
   const NoiseMap *map = filter->input->noise;
   const int tile_y = cell_y / TILE_CELLS_Y;
 
-  return (TileNoise){ plane_row (&filter->strictness, tile_y), plane_row (&map->fixed, tile_y),
-    plane_row (&map->fleeting, tile_y), plane_row (&filter->no_subject, tile_y) };
+  return (TileNoise){ plane_row (&filter->strictness, tile_y) + tile_x,
+    plane_row (&map->fixed, tile_y) + tile_x, plane_row (&map->fleeting, tile_y) + tile_x,
+    plane_row (&filter->no_subject, tile_y) + tile_x };
 }
 
 static void
@@ -113,7 +114,7 @@ test_cells (const TemporalFilter *filter, int cell_y, int16_t *changed)
   memset (changed, 0, (size_t) residuals->width * sizeof *changed);
   for (int plane = 0; plane < filter->scene->n_planes && cell_y >= 0 && cell_y < residuals->height;
        plane++) {
-    const TileNoise tiles = tile_noise (filter, cell_y);
+    const TileNoise tiles = tile_noise (filter, cell_y, 0);
     const int16_t *rows[3];
 
     for (int near = 0, y = cell_y - 1; near < 3; near++, y++)
@@ -144,6 +145,7 @@ align_tiles (const TemporalFilter *filter, const Scratch *scratch, int plane, in
               *moved = &scratch->before[plane];
   const Scale scale = finest_scale (plane);
   const Band rows = plane_band (mean, TILE_HEIGHT >> scale, tile_y);
+  const BandList spans = row_bands (&filter->scene->roi.spans, tile_y);
   const bool moves = row_moves (filter->scene, tile_y);
 
   if (moves) {
@@ -165,8 +167,11 @@ align_tiles (const TemporalFilter *filter, const Scratch *scratch, int plane, in
     }
     if (before[i] == plane_row (moved, i))
       filter->picture_kernels->extend (plane_row (moved, i), mean->width);
-    if (exposure_changes (of_frame)) {
-      filter->picture_kernels->relight (now, mean->width, of_frame, now);
+    for (const Band *span = spans.first; span < spans.end && exposure_changes (of_frame); span++) {
+      const int x = span->first >> scale;
+
+      filter->picture_kernels->relight (
+          now + x, divide_up (span->end, 1 << scale) - x, of_frame, now + x);
       filter->picture_kernels->extend (now, mean->width);
     }
   }
@@ -183,29 +188,30 @@ extend_cells (const TemporalFilter *filter, int cell_y)
 }
 
 static void
-blend_cells (const TemporalFilter *filter, const Scratch *scratch, int cell_y,
+blend_cells (const TemporalFilter *filter, const Scratch *scratch, int cell_y, Band span,
     const int16_t *before[MAX_PLANES][TILE_HEIGHT])
 {
   const Scene *scene = filter->scene;
   const FilterInput *input = filter->input;
+  const int cell = span.first / CELL_SIZE;
   CellBlend blend = {
-    .n_cells = filter->ages.width,
+    .n_cells = divide_up (span.end, CELL_SIZE) - cell,
     .n_planes = scene->n_planes,
-    .mismatch = plane_row (&input->changes->mismatch, cell_y),
-    .carried_ages = plane_row (input->carried_ages, cell_y),
-    .noise = tile_noise (filter, cell_y),
+    .mismatch = plane_row (&input->changes->mismatch, cell_y) + cell,
+    .carried_ages = plane_row (input->carried_ages, cell_y) + cell,
+    .noise = tile_noise (filter, cell_y, span.first / TILE_WIDTH),
     .sample_limit = filter->sample_limit,
     .cell_limit = filter->limits[0][0],
     .most_age = (int16_t) filter->frames,
     .repeats = filter->repeats,
-    .ages = plane_row (&filter->ages, cell_y),
-    .sigma = plane_row (&scene->sigma, cell_y),
-    .remembered = plane_row (&scene->remembered, cell_y),
-    .youngest = scratch->youngest.data,
+    .ages = plane_row (&filter->ages, cell_y) + cell,
+    .sigma = plane_row (&scene->sigma, cell_y) + cell,
+    .remembered = plane_row (&scene->remembered, cell_y) + cell,
+    .youngest = scratch->youngest.data + cell,
   };
 
   for (int near = 0; near < 3; near++)
-    blend.changed[near] = plane_row (&scratch->changed, cell_y % TASK_CELL_ROWS + near);
+    blend.changed[near] = plane_row (&scratch->changed, cell_y % TASK_CELL_ROWS + near) + cell;
   for (int plane = 0; plane < scene->n_planes; plane++) {
     const Plane *now = pyramid_finest (input->frame, plane);
     const int side = CELL_SIZE >> finest_scale (plane);
@@ -216,13 +222,13 @@ blend_cells (const TemporalFilter *filter, const Scratch *scratch, int cell_y,
       if (!inside)
         memcpy (scratch->spill.data, plane_row (now, now->height - 1),
             (size_t) round_up (now->width, CELL_SIZE) * sizeof *now->data);
-      blend.planes[plane].now[row] = inside ? plane_row (now, y) : scratch->spill.data;
+      blend.planes[plane].now[row] =
+          (inside ? plane_row (now, y) : scratch->spill.data) + cell * side;
       blend.planes[plane].before[row] =
-          inside ? before[plane][y % (TILE_CELLS_Y * side)] : scratch->spill.data;
+          (inside ? before[plane][y % (TILE_CELLS_Y * side)] : scratch->spill.data) + cell * side;
     }
   }
   filter->kernels->blend (&blend);
-  extend_cells (filter, cell_y);
 }
 
 /* The older a mean, the less a frame changes it, and the longer its result can stand. */
@@ -234,6 +240,16 @@ frames_between_looks (int age, const TileMotion *motion)
   if (motion->subject_cells)
     return 1;
   return tile_moves (motion) && at_rest > MOVING_INTERVAL ? MOVING_INTERVAL : at_rest;
+}
+
+static void
+keep_due_within_roi (const Scene *scene, int tile_y)
+{
+  const int16_t *inside = plane_row (&scene->roi.tiles, tile_y);
+  int16_t *due = plane_row (&scene->due, tile_y);
+
+  for (int tile = 0; tile < scene->due.width; tile++)
+    due[tile] &= inside[tile];
 }
 
 static void
@@ -254,6 +270,7 @@ mark_due_tiles (const TemporalFilter *filter, int16_t *youngest, int tile_y)
     due[tile] = (int16_t) ((turn & (frames_between_looks (age, &motion[tile]) - 1)) == 0);
   }
   bridge_tiles (due, scene->due.width);
+  keep_due_within_roi (scene, tile_y);
 }
 
 static void
@@ -261,23 +278,23 @@ blend_tiles (const TemporalFilter *filter, const Scratch *scratch, int tile_y)
 {
   const Pyramid *frame = filter->input->frame;
   const Band cells = plane_band (&filter->ages, TILE_CELLS_Y, tile_y);
+  const BandList spans = row_bands (&filter->scene->roi.spans, tile_y);
   const int16_t *before[MAX_PLANES][TILE_HEIGHT];
 
+  if (spans.first == spans.end)
+    return;
   for (int plane = 0; plane < frame->n_planes; plane++)
     align_tiles (filter, scratch, plane, tile_y, before[plane]);
   rlx_plane_fill (&scratch->youngest, (Band){ 0, 1 }, MEAN_FRAMES);
-  for (int cell_y = cells.first; cell_y < cells.end; cell_y++)
-    blend_cells (filter, scratch, cell_y, before);
+  for (int cell_y = cells.first; cell_y < cells.end; cell_y++) {
+    for (const Band *span = spans.first; span < spans.end; span++)
+      blend_cells (filter, scratch, cell_y, *span, before);
+    extend_cells (filter, cell_y);
+  }
   mark_due_tiles (filter, scratch->youngest.data, tile_y);
 
-  for (int plane = 0; plane < frame->n_planes; plane++) {
-    const Plane *mean = pyramid_finest (frame, plane);
-    const Band rows = plane_band (mean, TILE_HEIGHT >> finest_scale (plane), tile_y);
-
-    for (int y = rows.first; y < rows.end; y++)
-      filter->picture_kernels->extend (plane_row (mean, y), mean->width);
-    rlx_pyramid_reduce (frame, filter->compute->isa, plane, tile_y);
-  }
+  for (int plane = 0; plane < frame->n_planes; plane++)
+    rlx_pyramid_reduce (frame, filter->compute->isa, plane, tile_y, spans);
 }
 
 static void
@@ -364,9 +381,11 @@ start (TemporalFilter *filter)
   filter->frames = filter->repeats = 1;
   rlx_plane_fill (&scene->remembered, (Band){ 0, scene->remembered.height }, 0);
   rlx_plane_fill (&scene->due, (Band){ 0, scene->due.height }, 1);
+  for (int tile_y = 0; tile_y < scene->due.height; tile_y++)
+    keep_due_within_roi (scene, tile_y);
   rlx_plane_fill (&filter->ages, (Band){ 0, filter->ages.height }, 1);
   for (int cell_y = 0; cell_y < scene->sigma.height; cell_y++) {
-    const TileNoise noise = tile_noise (filter, cell_y);
+    const TileNoise noise = tile_noise (filter, cell_y, 0);
 
     filter->kernels->first_sigma (&noise, scene->sigma.width, plane_row (&scene->sigma, cell_y));
     filter->picture_kernels->extend (plane_row (&scene->sigma, cell_y), scene->sigma.width);

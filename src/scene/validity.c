@@ -18,6 +18,7 @@ typedef struct {
 struct ValidityFinder {
   Margins *found, *held;
   int *frames_deeper;
+  Band *shown;
 };
 
 /* What a lattice of cells within the margins shows. */
@@ -27,14 +28,16 @@ typedef struct {
 } Interior;
 
 ValidityFinder *
-rlx_validity_finder_new (Arena *arena, const Plane *cells)
+rlx_validity_finder_new (Arena *arena, Scene *scene)
 {
+  const Plane *cells = &scene->validity;
   ValidityFinder *finder = rlx_arena_alloc (arena, 1, sizeof *finder);
 
   if (finder) {
     finder->found = rlx_arena_alloc (arena, (size_t) cells->height, sizeof (Margins));
     finder->held = rlx_arena_alloc (arena, (size_t) cells->height, sizeof (Margins));
     finder->frames_deeper = rlx_arena_alloc (arena, (size_t) cells->height, sizeof (int));
+    scene->shown = finder->shown = rlx_arena_alloc (arena, (size_t) cells->height, sizeof (Band));
   }
   return finder;
 }
@@ -182,13 +185,18 @@ is_framed_picture (const Interior *interior, const Margins *margins, Rect box, c
 }
 
 static void
-draw_row (const Plane *validity, int y, Margins margins)
+draw_row (const ValidityFinder *finder, const Scene *scene, int y)
 {
+  const Plane *validity = &scene->validity;
+  const Margins margins = finder->held[y];
+  const int16_t *inside = plane_row (&scene->roi.cells, y);
   int16_t *row = plane_row (validity, y);
 
   for (int x = 0; x < validity->width; x++)
-    row[x] = (int16_t) - (x >= margins.depth[0] && x < validity->width - margins.depth[1]);
+    row[x] = x >= margins.depth[0] && x < validity->width - margins.depth[1] ? inside[x] : 0;
   rlx_row_extend (row, validity->width);
+  finder->shown[y] = (Band){ margins.depth[0] * CELL_SIZE,
+    min_int ((validity->width - margins.depth[1]) * CELL_SIZE, scene->width) };
 }
 
 /* Margins shrink at once, and grow only when they have been deeper for a while. */
@@ -223,6 +231,15 @@ mark_telemetry (const Plane *cells, int y, const Interior *interior, const Scene
   rlx_row_extend (valid, cells->width);
 }
 
+/* Black around a window in the middle of the frame is part of the scene. */
+static bool
+reaches_a_side (const Roi *roi)
+{
+  return roi->window.x == 0 || roi->window.y == 0 ||
+         roi->window.x + roi->window.width == roi->frame.width ||
+         roi->window.y + roi->window.height == roi->frame.height;
+}
+
 void
 rlx_validity_follow (ValidityFinder *finder, const Pyramid *frame, Scene *scene)
 {
@@ -238,17 +255,21 @@ rlx_validity_follow (ValidityFinder *finder, const Pyramid *frame, Scene *scene)
   box = box_around (finder->found, cells);
   keep_only_regular_corners (finder->found, box, cells->width);
   interior = probe_interior (cells, finder->found, box, black);
-  if (!is_framed_picture (&interior, finder->found, box, cells)) {
+  if (!reaches_a_side (&scene->roi) ||
+      !is_framed_picture (&interior, finder->found, box, cells)) {
     for (int y = 0; y < cells->height; y++)
       finder->found[y] = (Margins){ 0 };
     interior = probe_interior (cells, finder->found, whole, black);
   }
 
   for (int y = 0; y < cells->height; y++) {
-    const bool is_outer = y < TELEMETRY_ROWS || y >= cells->height - TELEMETRY_ROWS;
+    const int frame_y = scene->roi.window.y / CELL_SIZE + y;
+    const bool is_outer =
+        frame_y < TELEMETRY_ROWS ||
+        frame_y >= divide_up (scene->roi.frame.height, CELL_SIZE) - TELEMETRY_ROWS;
 
     if (hold_margins (finder, y, scene->fresh) || scene->fresh || is_outer)
-      draw_row (&scene->validity, y, finder->held[y]);
+      draw_row (finder, scene, y);
     if (is_outer && cells->height >= PROBES)
       mark_telemetry (cells, y, &interior, scene);
   }

@@ -6,7 +6,7 @@
 
 typedef struct ValidityFinder ValidityFinder;
 
-ValidityFinder *rlx_validity_finder_new (Arena *arena, const Plane *cells);
+ValidityFinder *rlx_validity_finder_new (Arena *arena, Scene *scene);
 
-/* Brings the scene's `validity` and `bounds` up to date with a frame. */
+/* Brings the scene's `validity`, `shown` and `bounds` up to date with a frame. */
 void rlx_validity_follow (ValidityFinder *finder, const Pyramid *frame, Scene *scene);

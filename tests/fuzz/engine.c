@@ -58,11 +58,43 @@ apply (Players *players, RelaxSettings settings)
   g_assert_cmpint (relax_engine_configure (players->plain, &settings), ==, status);
 }
 
+/* Mostly within the frame, and now and then far out or not a number. */
+static float
+take_coordinate (Script *script)
+{
+  const int code = take (script, 256);
+
+  return code < 250 ? (float) (code * code) / 150 - 10
+                    : (float[]){ 0, 0.5f, 1e6f, -1e6f, 1e9f, NAN }[code - 250];
+}
+
+static void
+take_roi (Script *script, RelaxRoi *roi)
+{
+  RelaxPoint *point = roi->points;
+
+  roi->n_shapes = take (script, 2) ? take (script, 4) : 0;
+  for (int shape = 0; shape < roi->n_shapes; shape++) {
+    roi->n_points[shape] = (uint16_t) (2 + take (script, 5));
+    for (int i = 0; i < roi->n_points[shape]; i++, point++) {
+      point->x = take_coordinate (script);
+      point->y = take_coordinate (script);
+    }
+  }
+}
+
 static void
 configure (Players *players, Script *script)
 {
   RelaxSettings settings = drive_settings (players->kind);
 
+  settings.regions = settings.contours = take (script, 4) > 0;
+  settings.select = take (script, RELAX_SELECT_COLOR + 1);
+  settings.select_ids = (uint32_t) take (script, 256) * 0x1010101;
+  settings.select_color = (uint32_t) take (script, 1 << 24);
+  settings.invert = take (script, 4) == 3;
+  settings.min_area = take (script, 40);
+  take_roi (script, &settings.roi);
   settings.p_e = take_real (script, RELAX_MIN_P_E, RELAX_MAX_P_E);
   settings.iterations = take (script, RELAX_MAX_ITERATIONS + 2);
   settings.sigma = take (script, 2) ? take_real (script, 0, RELAX_MAX_SAMPLE) : 0;
@@ -171,7 +203,9 @@ LLVMFuzzerTestOneInput (const guint8 *bytes, gsize size)
   g_setenv ("RELAX_SIMD", "baseline", TRUE);
   players.plain = drive_engine (players.kind, NULL);
   players.n_threads = take (&script, 4);
-  apply (&players, drive_settings (players.kind));
+  RelaxSettings settings = drive_settings (players.kind);
+  settings.regions = settings.contours = TRUE;
+  apply (&players, settings);
 
   for (int step = 0; step < MAX_STEPS && script.left > 0; step++) {
     const int action = take (&script, 8);

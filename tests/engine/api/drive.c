@@ -44,6 +44,7 @@ outputs_new (RelaxKind kind, const Canvas *input, GRand *rand)
   };
   Outputs *outputs = g_new0 (Outputs, 1);
 
+  outputs->geometry = g_byte_array_new ();
   outputs->count = DRIVE_MAX_OUTPUTS - (kind == RELAX_KIND_SEGMENTS);
   for (int i = 0; i < outputs->count; i++) {
     const RelaxOutput output = offered[kind][i];
@@ -61,14 +62,25 @@ outputs_free (Outputs *outputs)
 {
   for (int i = 0; i < outputs->count; i++)
     canvas_free (outputs->canvas[i]);
+  g_byte_array_unref (outputs->geometry);
   g_free (outputs);
 }
 
 RelaxStatus
 outputs_try (Outputs *outputs, RelaxEngine *engine, const Canvas *input)
 {
-  return relax_engine_process (
+  const RelaxStatus status = relax_engine_process (
       engine, &input->image, outputs->targets, outputs->count, &outputs->stats);
+  int n_regions, n_contours, n_points;
+  const RelaxRegion *regions = relax_engine_get_regions (engine, &n_regions);
+  const RelaxContour *contours = relax_engine_get_contours (engine, &n_contours);
+  const RelaxPoint *points = relax_engine_get_points (engine, &n_points);
+
+  g_byte_array_set_size (outputs->geometry, 0);
+  g_byte_array_append (outputs->geometry, (const guint8 *) regions, n_regions * sizeof *regions);
+  g_byte_array_append (outputs->geometry, (const guint8 *) contours, n_contours * sizeof *contours);
+  g_byte_array_append (outputs->geometry, (const guint8 *) points, n_points * sizeof *points);
+  return status;
 }
 
 void
@@ -85,6 +97,7 @@ outputs_assert_equal (const Outputs *a, const Outputs *b)
     canvas_assert_padding_intact (a->canvas[i]);
     canvas_assert_padding_intact (b->canvas[i]);
   }
+  g_assert_cmpmem (a->geometry->data, a->geometry->len, b->geometry->data, b->geometry->len);
   /* NaN fails these too. */
   g_assert_cmpfloat (a->stats.sigma, ==, b->stats.sigma);
   g_assert_cmpfloat (a->stats.edge_fraction, ==, b->stats.edge_fraction);

@@ -14,6 +14,7 @@ typedef struct {
   Canvas *canvas[DRIVE_MAX_OUTPUTS];
   RelaxTarget targets[DRIVE_MAX_OUTPUTS];
   RelaxStats stats;
+  GByteArray *geometry; /* the regions, the contours and the points */
 } Outputs;
 
 /* Four regions that differ in brightness and in colour. */

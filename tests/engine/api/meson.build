@@ -8,7 +8,7 @@ drive_dep = declare_dependency(
 # An emulator or ThreadSanitizer would take many minutes over every case.
 is_slow = meson.is_cross_build() or get_option('b_sanitize') == 'thread'
 version_arg = '-DPROJECT_VERSION="@0@"'.format(meson.project_version())
-foreach name : ['alpha', 'arguments', 'formats', 'sizes']
+foreach name : ['alpha', 'arguments', 'formats', 'roi', 'sizes']
   test(name, executable(name, name + '.c', c_args: version_arg, dependencies: drive_dep),
     args: ['-m', is_slow ? 'quick' : 'thorough'],
     suite: 'engine',

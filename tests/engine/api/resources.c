@@ -34,6 +34,8 @@ color_engine (RelaxKind kind)
 
   settings.color = TRUE;
   settings.n_threads = 2;
+  settings.regions = settings.contours = TRUE;
+  settings.roi = (RelaxRoi){ 1, { 3 }, { { -50, 0 }, { 200, 0 }, { 60, 190 } } };
   return drive_engine (kind, &settings);
 }
 

@@ -54,7 +54,7 @@ static void
 show (Fixture *f, int frames)
 {
   for (int i = 0; i < frames; i++)
-    rlx_source_open (f->source, &f->canvas->image, f->named, &f->levels);
+    rlx_source_open (f->source, &f->canvas->image, NULL, f->named, &f->levels);
 }
 
 static void

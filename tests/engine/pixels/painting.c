@@ -59,7 +59,7 @@ paint (Job *job, const Canvas *input, Canvas *output, Isa isa)
 
     for (int i = 0; i < PAINT_ROWS && y + i < height; i++)
       rows[i] = job->map + (y + i) * job->map_stride;
-    rlx_painter_paint (painter, y / PAINT_ROWS % 2, y, rows);
+    rlx_painter_paint (painter, y / PAINT_ROWS % 2, y, rows, rows);
   }
   rlx_arena_clear (&arena);
 }

@@ -122,7 +122,7 @@ check_reading (const Canvas *canvas, Isa isa, GRand *rand)
 
   g_assert_cmpint (rlx_image_check (&canvas->image), ==, RELAX_OK);
   g_assert_cmpint (rlx_format_has_color (canvas->image.format), ==, canvas_has (canvas, 1));
-  rlx_source_open (source, &canvas->image, NO_CODES, &levels);
+  rlx_source_open (source, &canvas->image, NULL, NO_CODES, &levels);
   check_luma (canvas, source, &levels, rand);
   if (canvas_has (canvas, 1))
     check_chroma (canvas, source, rand);
