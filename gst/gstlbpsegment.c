@@ -18,8 +18,7 @@
  * gst-launch-1.0 videotestsrc ! lbpsegment color=true output=mean ! videoconvert ! autovideosink
  * ]| Paints the picture in four colours.
  * |[
- * gst-launch-1.0 videotestsrc pattern=ball ! lbpsegment regions=true output=overlay \
- *     ! videoconvert ! autovideosink
+ * gst-launch-1.0 videotestsrc pattern=ball ! lbpsegment regions=true output=overlay ! autovideosink
  * ]| Follows the ball, with a box and an id.
  *
  * Since: 0.1
@@ -50,15 +49,19 @@ static const GEnumValue output_values[] = {
   { 2, "How far the best label leads the next", "confidence" },
   { 3, "Classes tinted over the picture, or regions with their boxes and ids", "overlay" },
   { 4, "The picture untouched, with the meta attached", "passthrough" },
+  { 5, "255 on the selected classes and 0 elsewhere, soft along the boundary", "matte" },
+  { 6, "The picture, with the matte as its alpha", "cutout" },
   { 0 },
 };
 
 static const RelaxOutput outputs[] = { RELAX_OUTPUT_LABELS, RELAX_OUTPUT_MEAN,
-  RELAX_OUTPUT_CONFIDENCE, RELAX_OUTPUT_OVERLAY, GST_RELAX_OUTPUT_PASSTHROUGH };
+  RELAX_OUTPUT_CONFIDENCE, RELAX_OUTPUT_OVERLAY, GST_RELAX_OUTPUT_PASSTHROUGH, RELAX_OUTPUT_MATTE, RELAX_OUTPUT_CUTOUT };
 
 static const GstRelaxPreset presets[] = {
   { "low-light", "A grainy picture from a fixed camera", { "p-e", "0.25", "iterations", "16" } },
   { "fastest", "Less time for each frame, and rougher regions", { "iterations", "1" } },
+  { "document", "Black print on white paper, under any light",
+ { "classes", "2", "model", "surfaces", "select", "brightest", "output", "matte" } },
   { 0 },
 };
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "gstrelaxcaps.h"
 
+#include "gstrelaxalpha.h"
+
 #define SIZE_RANGE "(int) [ 1, " G_STRINGIFY (RELAX_MAX_SIZE) " ]"
 #define FIELDS(formats)                                                           \
   ", format = (string) " formats ", width = " SIZE_RANGE ", height = " SIZE_RANGE \
@@ -18,11 +20,14 @@
   "ARGB64, GRAY16_LE, GRAY16_BE, GRAY8 }"
 /* For labels in colour: these keep the colour of every pixel, and screens take the first. */
 #define VIVID_FORMATS "{ BGRx, RGBx, xRGB, xBGR, BGRA, RGBA, ARGB, ABGR, RGB, BGR, Y444, AYUV }"
+#define PACKED_ALPHA_FORMATS "BGRA, RGBA, ARGB, ABGR, AYUV, VUYA, AYUV64, ARGB64"
 
 static GstStaticCaps native_caps = GST_STATIC_CAPS (RAW_CAPS (NATIVE_FORMATS));
 static GstStaticCaps vivid_caps = GST_STATIC_CAPS (RAW_CAPS (VIVID_FORMATS));
 static GstStaticCaps grey_caps = GST_STATIC_CAPS (RAW_CAPS ("GRAY8"));
 static GstStaticCaps palette_caps = GST_STATIC_CAPS (RAW_CAPS ("RGB8P"));
+static GstStaticCaps lines_caps = GST_STATIC_CAPS (RAW_CAPS ("{ " PACKED_ALPHA_FORMATS " }"));
+static GstStaticCaps cutout_caps = GST_STATIC_CAPS (RAW_CAPS ("{ " PACKED_ALPHA_FORMATS ", A420 }"));
 static GstStaticCaps argb_caps = GST_STATIC_CAPS (RAW_CAPS ("ARGB"));
 
 /* These two hold the formats of the GStreamer that is running, and last as long as the process. */
@@ -85,6 +90,12 @@ gst_relax_output_is_picture (RelaxOutput output)
 }
 
 gboolean
+gst_relax_output_has_alpha (RelaxOutput output)
+{
+  return output == RELAX_OUTPUT_CUTOUT || output == RELAX_OUTPUT_LINES;
+}
+
+gboolean
 gst_relax_format_holds_ids (GstVideoFormat format)
 {
   return format == GST_VIDEO_FORMAT_GRAY8 || format == GST_VIDEO_FORMAT_RGB8P;
@@ -132,14 +143,14 @@ transform_painted (GstPadDirection direction, GstCaps *caps)
 GstCaps *
 gst_relax_caps_transform (RelaxOutput output, GstPadDirection direction, GstCaps *caps)
 {
-  g_autoptr (GstCaps) grey = gst_static_caps_get (&grey_caps);
+  g_autoptr (GstCaps) made = gst_static_caps_get (output == RELAX_OUTPUT_LINES ? &lines_caps : output == RELAX_OUTPUT_CUTOUT ? &cutout_caps : &grey_caps);
 
   if (output == GST_RELAX_OUTPUT_PASSTHROUGH)
     return gst_caps_intersect_full (caps, picture_caps, GST_CAPS_INTERSECT_FIRST);
   if (gst_relax_output_is_picture (output))
     return transform_painted (direction, caps);
   return change_format (
-      caps, direction, picture_caps, output == RELAX_OUTPUT_LABELS ? label_caps : grey);
+      caps, direction, picture_caps, output == RELAX_OUTPUT_LABELS ? label_caps : made);
 }
 
 /* Asks without a filter, because a filter would impose its own order on the answer. */
@@ -194,14 +205,15 @@ choose_for_labels (GstCaps **caps, GstPad *srcpad)
 }
 
 GstCaps *
-gst_relax_caps_fixate (RelaxOutput output, GstCaps *caps, GstPad *srcpad)
+gst_relax_caps_fixate (RelaxOutput output, GstCaps *caps, const GstCaps *input, GstPad *srcpad)
 {
   g_autoptr (GstCaps) argb = gst_static_caps_get (&argb_caps);
 
-  /* The only other choice is for painted RGB8P. */
   if (output == RELAX_OUTPUT_LABELS)
     choose_for_labels (&caps, srcpad);
-  else
+  else if (gst_relax_output_has_alpha (output))
+    caps = gst_relax_alpha_prefer (caps, input);
+  else /* for painted RGB8P */
     prefer (&caps, argb);
   return gst_caps_fixate (caps);
 }

@@ -7,6 +7,8 @@
 /* A picture has the input's format. Any other output is a map, which has a format of its own. */
 gboolean gst_relax_output_is_picture (RelaxOutput output);
 
+gboolean gst_relax_output_has_alpha (RelaxOutput output);
+
 /* Whether labels in this format are ids. In any other they are colours. */
 gboolean gst_relax_format_holds_ids (GstVideoFormat format);
 
@@ -17,4 +19,4 @@ void gst_relax_caps_add_pad_templates (GstElementClass *klass);
 GstCaps *gst_relax_caps_transform (RelaxOutput output, GstPadDirection direction, GstCaps *caps);
 
 /* Takes `caps`, and picks from them for `srcpad`. */
-GstCaps *gst_relax_caps_fixate (RelaxOutput output, GstCaps *caps, GstPad *srcpad);
+GstCaps *gst_relax_caps_fixate (RelaxOutput output, GstCaps *caps, const GstCaps *input, GstPad *srcpad);

@@ -49,11 +49,12 @@ static const GEnumValue output_values[] = {
   { 3, "Edges drawn on the picture", "overlay" },
   { 4, "The picture on edges and black elsewhere", "mask" },
   { 5, "The picture untouched, with the meta attached", "passthrough" },
+  { 6, "The lines on transparency", "lines" },
   { 0 },
 };
 
 static const RelaxOutput outputs[] = { RELAX_OUTPUT_EDGES, RELAX_OUTPUT_PROBABILITY,
-  RELAX_OUTPUT_LABELS, RELAX_OUTPUT_OVERLAY, RELAX_OUTPUT_MASK, GST_RELAX_OUTPUT_PASSTHROUGH };
+  RELAX_OUTPUT_LABELS, RELAX_OUTPUT_OVERLAY, RELAX_OUTPUT_MASK, GST_RELAX_OUTPUT_PASSTHROUGH, RELAX_OUTPUT_LINES };
 
 static const GstRelaxPreset presets[] = {
   { "paper", "Deng and Iyengar's system, on each frame alone",
@@ -61,6 +62,12 @@ static const GstRelaxPreset presets[] = {
   { "low-light", "Faint outlines in a grainy picture", { "sensitivity", "0.8", "p-e", "0.08" } },
   { "fastest", "Less time for each frame, and fewer faint edges",
       { "iterations", "1", "sensitivity", "0.3" } },
+  { "outlines", "The outlines of things, as people draw them", { "evidence", "outlines", "color", "true" } },
+  { "detail", "Every clear edge, of brightness and of color", { "evidence", "multiscale", "sensitivity", "0.65", "color", "true" } },
+  { "sketch", "Black lines on white paper",
+      { "output", "overlay", "line-width", "2.5", "overlay-color", "0xff000000", "background-color", "0xffffffff", "color", "true" } },
+  { "peaking", "Marks what is in focus, in red",
+      { "output", "overlay", "max-blur", "1", "sensitivity", "0.65", "line-width", "2", "overlay-color", "0xffff0000" } },
   { 0 },
 };
 
@@ -181,7 +188,7 @@ gst_relax_edge_class_init (GstRelaxEdgeClass *klass)
   /**
    * GstRelaxEdge:overlay-color:
    *
-   * The colour of edges in the overlay, blended by its alpha.
+   * The colour of the lines in `overlay` and `lines`, blended by its alpha.
    *
    * Since: 0.1
    */
@@ -189,4 +196,41 @@ gst_relax_edge_class_init (GstRelaxEdgeClass *klass)
       g_param_spec_uint ("overlay-color", "Overlay color",
           "Color of the edges in the overlay (big-endian ARGB)", 0, G_MAXUINT32,
           defaults.overlay_color, GST_RELAX_PARAM_CONTROLLABLE));
+
+  /**
+   * GstRelaxEdge:background-color:
+   *
+   * Laid over the picture and under the lines in the overlay, blended by its alpha.
+   *
+   * Since: 0.2
+   */
+  g_object_class_install_property (object_class, GST_RELAX_PROPERTY (engine.background_color),
+      g_param_spec_uint ("background-color", "Background color",
+          "Color between the picture and the lines in the overlay (big-endian ARGB)", 0, G_MAXUINT32,
+          defaults.background_color, GST_RELAX_PARAM_CONTROLLABLE));
+
+  /**
+   * GstRelaxEdge:line-width:
+   *
+   * Painted lines wider than 1 are anti-aliased. `output=edges` stays 0 or 255, and labels and
+   * probabilities stay one pixel wide.
+   *
+   * Since: 0.2
+   */
+  g_object_class_install_property (object_class, GST_RELAX_PROPERTY (engine.line_width),
+      g_param_spec_double ("line-width", "Line width", "Width of the lines, in pixels", 1,
+          RELAX_MAX_LINE_WIDTH, defaults.line_width, GST_RELAX_PARAM_CONTROLLABLE));
+
+  /**
+   * GstRelaxEdge:max-blur:
+   *
+   * Keeps only the edges that are as sharp as a step under a Gaussian blur of this many pixels.
+   * `evidence=differences` ignores it.
+   *
+   * Since: 0.2
+   */
+  g_object_class_install_property (object_class, GST_RELAX_PROPERTY (engine.max_blur),
+      g_param_spec_double ("max-blur", "Maximum blur",
+          "Keep only edges at least this sharp, in pixels (0 = keep all)", 0, RELAX_MAX_BLUR,
+          defaults.max_blur, GST_RELAX_PARAM_CONTROLLABLE));
 }

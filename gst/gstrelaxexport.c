@@ -12,9 +12,8 @@
  * gst-launch-1.0 -q videotestsrc pattern=ball ! lbpsegment regions=true ! relaxexport ! fdsink
  * ]| Prints where the ball is in each frame.
  * |[
- * gst-launch-1.0 videotestsrc num-buffers=1 ! relaxedge contours=true ! relaxexport format=svg \
- *     ! filesink location=outlines.svg
- * ]| Saves the outlines as vectors.
+ * gst-launch-1.0 videotestsrc ! relaxedge contours=true ! relaxexport format=svg ! multifilesink
+ * ]| Saves the outlines of each frame as vectors.
  *
  * Since: 0.2
  */

@@ -125,7 +125,7 @@ gst_relax_filter_fixate_caps (
       !gst_caps_can_intersect (othercaps, possible))
     gst_caps_replace (&othercaps, possible);
 
-  return gst_relax_caps_fixate (output_to_negotiate (GST_RELAX_FILTER (trans)), othercaps,
+  return gst_relax_caps_fixate (output_to_negotiate (GST_RELAX_FILTER (trans)), othercaps, caps,
       GST_BASE_TRANSFORM_SRC_PAD (trans));
 }
 
@@ -134,6 +134,7 @@ drop_frame_memory (GstRelaxFilter *self)
 {
   g_clear_pointer (&self->label_pool, gst_relax_pool_free);
   g_clear_pointer (&self->picture_pool, gst_relax_pool_free);
+  g_clear_pointer (&self->converter, gst_video_converter_free);
   gst_relax_unpacker_clear (&self->input_unpacker);
   gst_relax_unpacker_clear (&self->output_unpacker);
 }

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
   const gchar *name;
   const gchar *comment;
-  const gchar *values[11]; /* pairs of a property and its value, then NULL */
+  const gchar *values[13]; /* pairs of a property and its value, then NULL */
 } GstRelaxPreset;
 
 /* What sets one element apart from the other. */
@@ -53,6 +53,7 @@ typedef struct {
   GstBufferPool *label_pool;
   GstBufferPool *picture_pool;
   GstRelaxUnpacker input_unpacker, output_unpacker;
+  GstVideoConverter *converter; /* for a cut-out */
   gboolean offered_video_meta; /* to upstream, without having asked downstream */
   gboolean had_empty_roi;
 } GstRelaxFilter;

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "gstrelaxalpha.h"
 #include "gstrelaxcaps.h"
 #include "gstrelaxformat.h"
 #include "gstrelaxmeta.h"
@@ -168,7 +169,7 @@ paint (GstRelaxFilter *self, const GstRelaxFrame *in, GstRelaxFrame *out, GstBuf
     return RELAX_ERROR_MEMORY;
   out->image.interlaced = in->image.interlaced;
 
-  RelaxTarget target = { is_picture ? output : RELAX_OUTPUT_COLORS, out->image };
+  RelaxTarget target = { output == RELAX_OUTPUT_LABELS ? RELAX_OUTPUT_COLORS : output, out->image };
   RelaxStatus status = run_engine (self, &in->image, &target, labels, stats);
   if (status != RELAX_OK)
     return status;
@@ -177,6 +178,28 @@ paint (GstRelaxFilter *self, const GstRelaxFrame *in, GstRelaxFrame *out, GstBuf
     gst_relax_pack (self->engine, out);
   gst_relax_frame_fill_spare_chroma (out);
   return RELAX_OK;
+}
+
+static RelaxStatus
+cut_out (GstRelaxFilter *self, const GstRelaxFrame *in, GstRelaxFrame *out, GstBuffer *labels,
+    RelaxStats *stats)
+{
+  RelaxTarget target = { RELAX_OUTPUT_CUTOUT, out->image };
+
+  if (!self->converter)
+    self->converter = gst_relax_alpha_converter_new (in->info, out->info, self->active.engine.n_threads);
+  if (!self->converter)
+    return RELAX_ERROR_MEMORY;
+  gst_video_converter_frame (self->converter, &in->video, &out->video);
+  gst_relax_frame_fill_spare_chroma (out);
+  if (!is_native (out)) {
+    /* The converter leaves a plane of alpha grey if the input has none. */
+    target.output = GST_VIDEO_INFO_HAS_ALPHA (in->info) ? RELAX_OUTPUT_CUTOUT : RELAX_OUTPUT_MATTE;
+    target.image.format = RELAX_FORMAT_GRAY8;
+    target.image.data[0] = GST_VIDEO_FRAME_COMP_DATA (&out->video, GST_VIDEO_COMP_A);
+    target.image.stride[0] = GST_VIDEO_FRAME_COMP_STRIDE (&out->video, GST_VIDEO_COMP_A);
+  }
+  return run_engine (self, &in->image, &target, labels, stats);
 }
 
 /* `out` may be `in`. */
@@ -202,6 +225,8 @@ make_output (GstRelaxFilter *self, GstRelaxFrame *in, GstRelaxFrame *out, GstBuf
     }
     return run_engine (self, &in->image, NULL, labels, stats);
   }
+  if (output == RELAX_OUTPUT_CUTOUT)
+    return cut_out (self, in, out, labels, stats);
   if (!gst_relax_output_is_picture (output) &&
       gst_relax_format_holds_ids (GST_VIDEO_INFO_FORMAT (out->info)))
     return write_map (self, in, out, labels, stats);

@@ -11,6 +11,7 @@ plugin_dir = get_option('prefix') / plugin_dir
 
 plugin = library('gstrelax',
   'gstlbpsegment.c',
+  'gstrelaxalpha.c',
   'gstrelaxanalytics.c',
   'gstrelaxcaps.c',
   'gstrelaxdecimal.c',

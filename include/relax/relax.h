@@ -36,6 +36,8 @@ extern "C" {
 #define RELAX_MIN_P_E 0.0001
 #define RELAX_MAX_P_E 0.45
 #define RELAX_MAX_SAMPLE 65535.0 /* bounds sigma and grey means */
+#define RELAX_MAX_LINE_WIDTH 16.0
+#define RELAX_MAX_BLUR 16.0
 #define RELAX_MAX_ROI_SHAPES 64
 #define RELAX_MAX_ROI_POINTS 256       /* of all shapes together */
 #define RELAX_MAX_COORDINATE 1000000.0 /* of those points, either way */
@@ -232,8 +234,11 @@ typedef struct {
 
   /* Edges only. */
   bool contours;
+  double line_width; /* from 1 */
+  double max_blur;
+  uint32_t background_color; /* 0xAARRGGBB */
 
-  uint32_t reserved[326]; /* must be zero */
+  uint32_t reserved[321]; /* must be zero */
 } RelaxSettings;
 
 typedef enum {
@@ -248,6 +253,12 @@ typedef enum {
   RELAX_OUTPUT_MEAN,    /* segments */
   /* Written to an image of any format, with its own range and matrix. */
   RELAX_OUTPUT_COLORS, /* both kinds: each label's relax_label_color() */
+  /* Segments: 255 on the selected classes and 0 elsewhere, soft between; to a GRAY8 image. */
+  RELAX_OUTPUT_MATTE,
+  /* Segments: multiplies the alpha that an image already has by the matte, and leaves the rest. The
+   * image may be the input itself, or GRAY8 for a plane of alpha. */
+  RELAX_OUTPUT_CUTOUT,
+  RELAX_OUTPUT_LINES, /* edges: on transparency, to an image of any format with alpha */
 } RelaxOutput;
 
 /* Its spare room is its image's. */
@@ -321,8 +332,7 @@ RELAX_API void relax_engine_free (RelaxEngine *engine);
 
 /* Takes effect on the next frame, and costs nothing if the settings are the same as before. On an
  * error the old settings stay. A change of `color` or `roi` starts a new stream. Any other
- * keeps the running mean but drops the last result; classes keep their ids through a change of
- * `p_e` or `iterations` only. */
+ * keeps the running mean, and the classes keep the ids that they can. */
 RELAX_API RelaxStatus relax_engine_configure (RelaxEngine *engine, const RelaxSettings *settings);
 
 /* Analyses the stream's next frame and writes each target in turn. A change of size, format, range

@@ -2,6 +2,7 @@
 /* The life cycle that the edge detector and the segmenter share. */
 #pragma once
 
+#include "analysis/drawing.h"
 #include "base/compute.h"
 #include "scene/scene.h"
 
@@ -33,9 +34,10 @@ typedef struct {
    * shapes the result has changed. Every tile is due. */
   bool restart;
   bool relearn; /* nor do the classes and their ids */
-  /* A target shows confidence. Every tile is due on the frame that this turns on. */
-  bool wants_confidence;
-  bool is_measurement; /* the input is GRAY16, as from a thermal, depth or scientific camera */
+  /* What is kept only on demand is wanted: confidence, or a drawing. Every tile is due on the frame
+   * that this turns on. */
+  bool wants_detail;
+  bool of_surfaces; /* `model` is surfaces, or has chosen them */
 } Request;
 
 typedef struct {
@@ -53,8 +55,12 @@ typedef struct {
    * Called from several threads at once. */
   const uint8_t *(*map_row) (const void *state, RelaxOutput map, int y, uint8_t *spare);
 
-  /* RELAX_MAX_CLASSES means, indexed by label. NULL for an analyser without classes. */
+  /* The segmenter's alone: its whole map of labels, and RELAX_MAX_CLASSES means by label. */
+  ByteMap (*labels) (const void *state);
   const Shade *(*shades) (const void *state);
+
+  /* The edge detector's alone, and only if the last request wanted detail. */
+  Drawing (*drawing) (const void *state);
 } Analyser;
 
 extern const Analyser rlx_edge_analyser;

@@ -20,7 +20,7 @@ HAS_SIZE (RelaxContour, 24);
 
 IS_AT (RelaxImage, origin, 76);
 IS_AT (RelaxSettings, transfer, 588);
-IS_AT (RelaxSettings, contours, 2790);
+IS_AT (RelaxSettings, background_color, 2808);
 IS_AT (RelaxClass, color, 24);
 IS_AT (RelaxStats, camera, 2088);
 IS_AT (RelaxStats, truncated, 2128);

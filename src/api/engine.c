@@ -5,6 +5,7 @@
 #include "api/settings.h"
 #include "api/things.h"
 #include "geometry/census.h"
+#include "input/format.h"
 #include "render/output.h"
 #include "scene/builder.h"
 
@@ -19,7 +20,7 @@ struct RelaxEngine {
   /* What the memory and the history were made for. */
   RelaxImage stream;
   RelaxSettings applied;
-  bool had_confidence;
+  bool had_detail;
 
   Arena scene_memory, analyser_memory;
   SceneBuilder *builder;
@@ -127,6 +128,35 @@ scene_suits (const RelaxEngine *engine, const RelaxImage *input, int n_planes)
          (engine->scene->roi.is_whole || input->interlaced == engine->stream.interlaced);
 }
 
+/* What the targets need beyond a plain analysis. */
+typedef struct {
+  bool detail, selection;
+} Needs;
+
+static Needs
+needs_of (const RelaxEngine *engine, const RelaxTarget *targets, int n_targets)
+{
+  const RelaxSettings *settings = &engine->settings;
+  Needs needs = { .detail = engine->kind == RELAX_KIND_EDGES && settings->contours };
+
+  for (int i = 0; i < n_targets; i++) {
+    const Recipe *recipe = rlx_recipe_of (&targets[i], engine->kind);
+
+    needs.detail |= recipe->map == RELAX_OUTPUT_CONFIDENCE || draws_wide_lines (recipe, settings);
+    needs.selection |= recipe->map == RELAX_OUTPUT_MATTE;
+  }
+  return needs;
+}
+
+/* GRAY16 comes from thermal, depth and scientific cameras, whose values are measurements. */
+static bool
+models_surfaces (const RelaxSettings *settings, const RelaxImage *input)
+{
+  return settings->model == RELAX_MODEL_AUTO
+             ? !format_is_grey16 (rlx_format (input->format)) && settings->n_means == 0
+             : settings->model == RELAX_MODEL_SURFACES;
+}
+
 /* Lays the memory out again if the image or the settings call for it. */
 static RelaxStatus
 prepare (RelaxEngine *engine, const RelaxImage *input, Change change)
@@ -208,27 +238,26 @@ count_within_roi (const RelaxEngine *engine, RelaxStats *stats)
 }
 
 static void
-analyse (RelaxEngine *engine, const RelaxImage *input, Change change, bool wants_confidence,
+analyse (RelaxEngine *engine, const RelaxImage *input, Change change, Needs needs,
     RelaxStats *stats)
 {
   Request request = {
     .scene = engine->scene,
     .settings = &engine->settings,
-    .is_measurement =
-        input->format == RELAX_FORMAT_GRAY16_LE || input->format == RELAX_FORMAT_GRAY16_BE,
-    .wants_confidence = wants_confidence,
+    .wants_detail = needs.detail,
+    .of_surfaces = models_surfaces (&engine->settings, input),
   };
 
   rlx_scene_builder_advance (engine->builder, input, &engine->settings,
-      change != CHANGE_NOTHING || (wants_confidence && !engine->had_confidence));
+      change != CHANGE_NOTHING || (needs.detail && !engine->had_detail));
   request.restart = engine->scene->fresh || change != CHANGE_NOTHING;
   request.relearn = engine->scene->fresh || change >= CHANGE_RESULT;
-  engine->had_confidence = wants_confidence;
+  engine->had_detail = needs.detail;
 
   engine->analyser->analyse (engine->state, &request, stats);
   describe_scene (engine, stats);
   count_within_roi (engine, stats);
-  rlx_things_find (&engine->things, engine->analyser, engine->state, &request, stats);
+  rlx_things_find (&engine->things, engine->analyser, engine->state, &request, needs.selection, stats);
   stats->truncated = engine->things.geometry.truncated;
 }
 
@@ -238,7 +267,6 @@ relax_engine_process (RelaxEngine *engine, const RelaxImage *input, const RelaxT
 {
   RelaxStatus status = check_arguments (engine, input, targets, n_targets);
   RelaxStats found = { 0 };
-  bool wants_confidence = false;
   Change change;
 
   if (status != RELAX_OK)
@@ -248,10 +276,8 @@ relax_engine_process (RelaxEngine *engine, const RelaxImage *input, const RelaxT
   if (status != RELAX_OK)
     return status;
 
-  for (int i = 0; i < n_targets; i++)
-    wants_confidence |= targets[i].output == RELAX_OUTPUT_CONFIDENCE;
   if (engine->scene->roi.area > 0)
-    analyse (engine, input, change, wants_confidence, &found);
+    analyse (engine, input, change, needs_of (engine, targets, n_targets), &found);
   else
     rlx_things_forget (&engine->things);
   if (stats)
@@ -260,7 +286,7 @@ relax_engine_process (RelaxEngine *engine, const RelaxImage *input, const RelaxT
   for (int i = 0; i < n_targets; i++)
     rlx_output_write (engine->output,
         &(Findings){ input, &engine->settings, engine->state, &engine->things.geometry,
-            engine->things.selected },
+            engine->things.selected, models_surfaces (&engine->settings, input) },
         &targets[i]);
   return RELAX_OK;
 }

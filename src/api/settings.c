@@ -18,6 +18,7 @@ relax_settings_init (RelaxSettings *settings, RelaxKind kind)
     .overlay_color = 0xff00ff00,
     .classes = 4,
     .min_area = 16,
+    .line_width = 1,
   };
 }
 
@@ -76,6 +77,7 @@ rlx_settings_are_valid (const RelaxSettings *settings)
          is_within (settings->model, 0, RELAX_MODEL_LEVELS) &&
          is_within (settings->transfer, 0, RELAX_TRANSFER_HLG) &&
          is_within (settings->select, 0, RELAX_SELECT_COLOR) && settings->min_area >= 0 &&
-         is_valid_roi (&settings->roi) &&
+         is_within (settings->line_width, 1, RELAX_MAX_LINE_WIDTH) &&
+         is_within (settings->max_blur, 0, RELAX_MAX_BLUR) && is_valid_roi (&settings->roi) &&
          is_within (settings->classes, RELAX_MIN_CLASSES, RELAX_MAX_CLASSES);
 }

@@ -2,17 +2,19 @@
 /* The stage after the analyser: regions or contours, with the memory that they need. */
 #pragma once
 
+#include "geometry/contours/contours.h"
 #include "geometry/regions/regions.h"
 #include "geometry/regions/selection.h"
 
 /* All zero at first. */
 typedef struct {
   Geometry geometry; /* of the last frame */
+  Selector selector;
   LabelSet selected;
 
   Arena memory; /* for one scene */
   RegionFinder *regions;
-  Selector *selector;
+  ContourFinder *contours;
 
   /* Tracks outlast a change of the roi or of the classes. */
   Arena track_memory;
@@ -33,4 +35,4 @@ void rlx_things_forget (Things *things);
 void rlx_things_clear (Things *things);
 
 void rlx_things_find (Things *things, const Analyser *analyser, const void *state,
-    const Request *request, const RelaxStats *stats);
+    const Request *request, bool wants_selection, const RelaxStats *stats);

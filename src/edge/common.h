@@ -10,7 +10,7 @@
 #define SETTLED_BLANK (255 - SETTLED_EDGE)
 #define EDGE_FROM 128
 
-/* Neither has compare() or shades(). */
+/* Neither has compare(). */
 extern const Analyser rlx_line_analyser, rlx_paper_analyser;
 
 /* Columns `first` to `end` - 1. */

@@ -33,7 +33,7 @@ compare (const RelaxSettings *a, const RelaxSettings *b)
   if (a->evidence != b->evidence || a->update != b->update || a->iterations != b->iterations)
     return CHANGE_ANALYSER;
   return a->p_e != b->p_e || a->sensitivity != b->sensitivity || a->sigma != b->sigma ||
-                 a->warm_start != b->warm_start
+                 a->warm_start != b->warm_start || a->max_blur != b->max_blur
              ? CHANGE_RESULT
              : CHANGE_NOTHING;
 }
@@ -46,6 +46,14 @@ map_row (const void *state, RelaxOutput map, int y, uint8_t *spare)
   return edges->analyser->map_row (edges->state, map, y, spare);
 }
 
+static Drawing
+drawing (const void *state)
+{
+  const Edges *edges = state;
+
+  return edges->analyser->drawing (edges->state);
+}
+
 const Analyser rlx_edge_analyser = {
-  .create = create, .analyse = analyse, .compare = compare, .map_row = map_row
+  .create = create, .analyse = analyse, .compare = compare, .map_row = map_row, .drawing = drawing
 };

@@ -94,6 +94,8 @@ analyse (void *state, const Request *request, RelaxStats *stats)
   Effort effort;
 
   lines->warm = is_warm (request);
+  lines->sheet.keeps_offsets = request->wants_detail;
+  rule.focus = rlx_focus_choose (lines->scene, request->settings->max_blur);
   rule.trails = lines->warm ? &lines->trails : NULL;
   rule.sides = lines->evidence->has_sides;
   rule.bend_cost = rule.sides ? rlx_edge_model.bend_cost : rlx_edge_model.outline_bend_cost;
@@ -118,4 +120,12 @@ map_row (const void *state, RelaxOutput map, int y, uint8_t *spare)
   return spare;
 }
 
-const Analyser rlx_line_analyser = { .create = create, .analyse = analyse, .map_row = map_row };
+static Drawing
+drawing (const void *state)
+{
+  const Sheet *sheet = &((const Lines *) state)->sheet;
+
+  return (Drawing){ sheet->edges, sheet->marks, sheet->offsets };
+}
+
+const Analyser rlx_line_analyser = { .create = create, .analyse = analyse, .map_row = map_row, .drawing = drawing };

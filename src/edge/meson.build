@@ -21,6 +21,7 @@ engine_sources += files(
   'paper/differences.c',
   'paper/field.c',
   'paper/paper.c',
+  'relax/focus.c',
   'relax/relaxer.c',
   'trails.c',
   'worklist.c',

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: MIT
 engine_sources += files(
   'census.c',
+  'contours/contours.c',
+  'contours/walk.c',
   'regions/background.c',
   'regions/blobs.c',
   'regions/contact.c',

@@ -3,47 +3,14 @@
 
 #include <string.h>
 
+#include "render/fit_kernels.h"
 #include "render/marks.h"
+#include "render/matte_kernels.h"
 #include "render/paint_kernels.h"
+#include "render/stroke_kernels.h"
 
 #define ROWS_PER_TASK 64
-
-typedef enum {
-  TARGET_NONE,    /* this kind has no such output */
-  TARGET_MAP,     /* GRAY8, which the map is copied to */
-  TARGET_PICTURE, /* in the input's format, and painted over it */
-  TARGET_DRAWING, /* in any format, and painted from nothing */
-} TargetType;
-
-typedef struct {
-  TargetType target;
-  RelaxOutput map;  /* what the analyser is asked for */
-  PaintStyle style; /* unless the target is a map */
-} Recipe;
-
-#define N_OUTPUTS (RELAX_OUTPUT_COLORS + 1)
-
-static const Recipe edge_recipes[N_OUTPUTS] = {
-  [RELAX_OUTPUT_LABELS] = { TARGET_MAP, .map = RELAX_OUTPUT_LABELS },
-  [RELAX_OUTPUT_EDGES] = { TARGET_MAP, .map = RELAX_OUTPUT_EDGES },
-  [RELAX_OUTPUT_PROBABILITY] = { TARGET_MAP, .map = RELAX_OUTPUT_PROBABILITY },
-  [RELAX_OUTPUT_OVERLAY] = { TARGET_PICTURE, RELAX_OUTPUT_EDGES, PAINT_EDGES },
-  [RELAX_OUTPUT_MASK] = { TARGET_PICTURE, RELAX_OUTPUT_EDGES, PAINT_MASK },
-  [RELAX_OUTPUT_COLORS] = { TARGET_DRAWING, RELAX_OUTPUT_LABELS, PAINT_COLORS },
-};
-
-static const Recipe segment_recipes[N_OUTPUTS] = {
-  [RELAX_OUTPUT_LABELS] = { TARGET_MAP, .map = RELAX_OUTPUT_LABELS },
-  [RELAX_OUTPUT_CONFIDENCE] = { TARGET_MAP, .map = RELAX_OUTPUT_CONFIDENCE },
-  [RELAX_OUTPUT_OVERLAY] = { TARGET_PICTURE, RELAX_OUTPUT_LABELS, PAINT_TINTS },
-  [RELAX_OUTPUT_MEAN] = { TARGET_PICTURE, RELAX_OUTPUT_LABELS, PAINT_MEANS },
-  [RELAX_OUTPUT_COLORS] = { TARGET_DRAWING, RELAX_OUTPUT_LABELS, PAINT_COLORS },
-};
-
-static const Recipe *const recipes[] = {
-  [RELAX_KIND_EDGES] = edge_recipes,
-  [RELAX_KIND_SEGMENTS] = segment_recipes,
-};
+#define WORKER_ROWS (ROWS_PER_TASK + 2 * MATTE_REACH + 1) /* the last keeps workers apart */
 
 struct Output {
   const Compute *compute;
@@ -52,40 +19,23 @@ struct Output {
   const Analyser *analyser;
   const PaintKernels *kernels;
   Painter *painter;
-  ByteMap labels, cover; /* ROWS_PER_TASK rows for each worker */
+  ByteMap labels, cover, sides; /* WORKER_ROWS rows for each worker */
+  ByteMap blank; /* one row of the frame */
+  Nib nib;
 
   const Findings *findings;
   const RelaxImage *image;
-  RelaxOutput map;
-  bool has_cover, has_marks;
+  const Recipe *recipe;
+  bool has_cover, has_marks, has_strokes, has_misfits;
   uint8_t label_table[RELAX_MAX_CLASSES], cover_table[RELAX_MAX_CLASSES];
 };
-
-static bool
-takes_format (TargetType target, RelaxFormat format, const RelaxImage *input)
-{
-  return target == TARGET_DRAWING || (target == TARGET_MAP && format == RELAX_FORMAT_GRAY8) ||
-         (target == TARGET_PICTURE && format == input->format);
-}
-
-RelaxStatus
-rlx_target_check (const RelaxTarget *target, const RelaxImage *input, RelaxKind kind)
-{
-  const RelaxImage *image = &target->image;
-
-  if ((unsigned) target->output >= N_OUTPUTS || image->width != input->width ||
-      image->height != input->height ||
-      !takes_format (recipes[kind][target->output].target, image->format, input))
-    return RELAX_ERROR_ARGUMENT;
-  return rlx_image_check (image);
-}
 
 Output *
 rlx_output_new (Arena *arena, const Compute *compute, const Scene *scene, RelaxKind kind,
     const Analyser *analyser)
 {
   Output *output = rlx_arena_alloc (arena, 1, sizeof *output);
-  const int n_rows = ROWS_PER_TASK * compute->workers.capacity;
+  const int n_rows = WORKER_ROWS * compute->workers.capacity;
 
   if (output) {
     output->compute = compute;
@@ -97,6 +47,8 @@ rlx_output_new (Arena *arena, const Compute *compute, const Scene *scene, RelaxK
         rlx_painter_new (arena, scene->roi.frame.width, compute->workers.capacity, compute->isa);
     output->labels = rlx_byte_map_new (arena, scene->width, n_rows);
     output->cover = rlx_byte_map_new (arena, scene->width, n_rows);
+    output->blank = rlx_byte_map_new (arena, scene->roi.frame.width, 1);
+    output->sides = rlx_byte_map_new (arena, scene->width + ROW_ALIGN, n_rows);
   }
   return output;
 }
@@ -110,13 +62,13 @@ task_rows (int task, int height)
 static ByteMap
 rows_of_worker (const ByteMap *map, int worker)
 {
-  return (ByteMap){ byte_row (map, worker * ROWS_PER_TASK), map->stride };
+  return (ByteMap){ byte_row (map, worker * WORKER_ROWS), map->stride };
 }
 
 static const uint8_t *
 map_row (const Output *output, int y, uint8_t *spare)
 {
-  return output->analyser->map_row (output->findings->state, output->map, y, spare);
+  return output->analyser->map_row (output->findings->state, output->recipe->map, y, spare);
 }
 
 /* Sets what is not `inside`, in a row whose window starts at `origin`. */
@@ -131,30 +83,74 @@ fill_outside (uint8_t *row, int width, int origin, BandList inside, uint8_t valu
 }
 
 static void
+stroke (const Output *output, Band rows, const ByteMap *cover)
+{
+  const Drawing drawing = output->analyser->drawing (output->findings->state);
+
+  ISA_KERNELS (rlx_stroke_kernels, output->compute->isa)->stroke (output->scene, &drawing, &output->nib, rows, cover);
+}
+
+/* Makes some rows of the scene's map in `made`, unless the analyser has them. */
+static bool
+make_map (const Output *output, int worker, Band rows, const ByteMap *made)
+{
+  const Findings *findings = output->findings;
+
+  if (output->recipe->map == RELAX_OUTPUT_MATTE) {
+    const MatteWork work = { output->scene, output->analyser->labels (findings->state),
+      findings->selected, rows_of_worker (&output->sides, worker) };
+
+    ISA_KERNELS (rlx_matte_kernels, output->compute->isa)->make (&work, rows, made);
+    return true;
+  }
+  if (output->has_strokes) {
+    stroke (output, rows, made);
+    output->kernels->translate (output->label_table, made->data, (rows.end - rows.first) * (int) made->stride, made->data);
+  }
+  return output->has_strokes;
+}
+
+static void
+copy_inside (const Output *output, const uint8_t *map, BandList inside, uint8_t *row)
+{
+  const int left = output->scene->roi.window.x;
+  const bool has_classes =
+      output->kind == RELAX_KIND_SEGMENTS && output->recipe->map == RELAX_OUTPUT_LABELS;
+
+  fill_outside (row, output->image->width, left, inside, has_classes ? RELAX_NO_CLASS : 0);
+  for (const Band *band = inside.first; band != inside.end; band++)
+    memcpy (row + left + band->first, map + band->first, (size_t) (band->end - band->first));
+}
+
+static void
+cut_inside (const Output *output, const uint8_t *matte, BandList inside, uint8_t *row)
+{
+  const Format *format = rlx_format (output->image->format);
+  const int pixel_bytes = format->component[0].step, left = output->scene->roi.window.x;
+
+  for (const Band *band = inside.first; band != inside.end; band++)
+    ISA_KERNELS (rlx_matte_kernels, output->compute->isa)->cut (format, matte + band->first, band->end - band->first, row + (left + band->first) * pixel_bytes);
+}
+
+static void
 map_task (void *context, int task, int worker)
 {
   const Output *output = context;
-  const RelaxImage *image = output->image;
   const Roi *roi = &output->scene->roi;
-  const Band rows = task_rows (task, image->height);
-  const bool has_classes =
-      output->kind == RELAX_KIND_SEGMENTS && output->map == RELAX_OUTPUT_LABELS;
+  const Band rows = task_rows (task, output->image->height);
+  const Band own = band_overlap ((Band){ rows.first - roi->window.y, rows.end - roi->window.y },
+      (Band){ 0, roi->area > 0 ? roi->window.height : 0 });
+  const ByteMap made = rows_of_worker (&output->labels, worker);
+  const bool is_made = own.first < own.end && make_map (output, worker, own, &made);
 
   for (int y = rows.first; y < rows.end; y++) {
     const int scene_y = y - roi->window.y;
-    const BandList inside = scene_y >= 0 && scene_y < roi->window.height
-                                ? row_bands (&roi->inside, scene_y)
-                                : (BandList){ 0 };
-    const uint8_t *map =
-        inside.first != inside.end
-            ? map_row (output, scene_y, rows_of_worker (&output->labels, worker).data)
-            : NULL;
-    uint8_t *row = image_row (image, 0, y);
+    const BandList inside = scene_y >= own.first && scene_y < own.end ? row_bands (&roi->inside, scene_y) : (BandList){ 0 };
+    const uint8_t *map = inside.first == inside.end ? NULL
+                         : is_made ? byte_row (&made, scene_y - own.first)
+                                   : map_row (output, scene_y, made.data);
 
-    fill_outside (row, image->width, roi->window.x, inside, has_classes ? RELAX_NO_CLASS : 0);
-    for (const Band *band = inside.first; band != inside.end; band++)
-      memcpy (
-          row + roi->window.x + band->first, map + band->first, (size_t) (band->end - band->first));
+    (output->recipe->target == TARGET_ALPHA ? cut_inside : copy_inside) (output, map, inside, image_row (output->image, 0, y));
   }
 }
 
@@ -171,15 +167,14 @@ rows_painted_with (const PaintBand *band, int y)
 }
 
 static void
-compose (const Output *output, const PaintBand *band)
+translate_map (const Output *output, const PaintBand *band)
 {
-  const Roi *roi = &output->scene->roi;
   const int width = output->scene->width;
 
   for (int y = band->rows.first; y < band->rows.end; y++) {
     uint8_t *labels = byte_row (&band->labels, y - band->rows.first);
 
-    if (!is_outside (roi, (Band){ y, y + 1 })) {
+    if (!is_outside (&output->scene->roi, (Band){ y, y + 1 })) {
       const uint8_t *map = map_row (output, y, labels);
 
       output->kernels->translate (
@@ -187,11 +182,39 @@ compose (const Output *output, const PaintBand *band)
       output->kernels->translate (output->label_table, map, width, labels);
     }
   }
+}
+
+static void
+uncover_misfits (const Output *output, const PaintBand *band)
+{
+  const void *state = output->findings->state;
+  const ByteMap labels = output->analyser->labels (state);
+
+  ISA_KERNELS (rlx_fit_kernels, output->compute->isa)->cover (output->scene, &labels, output->analyser->shades (state), band->rows, &band->cover);
+}
+
+static void
+compose (const Output *output, const PaintBand *band)
+{
+  const Roi *roi = &output->scene->roi;
+
+  if (output->has_strokes)
+    stroke (output, band->rows, &band->labels);
+  else
+    translate_map (output, band);
   if (output->has_marks)
     rlx_marks_draw (band, roi, output->findings->geometry);
-  for (int y = band->rows.first; y < band->rows.end; y++)
-    fill_outside (byte_row (&band->cover, y - band->rows.first), width, 0,
-        row_bands (&roi->inside, y), COVER_OUTSIDE);
+  if (output->has_misfits)
+    uncover_misfits (output, band);
+  for (int y = 0; y < band->rows.end - band->rows.first && output->has_cover; y++) {
+    uint8_t *cover = byte_row (&band->cover, y);
+
+    if (output->has_strokes && output->recipe->style != PAINT_LINES)
+      memcpy (cover, byte_row (&band->labels, y), (size_t) output->scene->width);
+    else if (output->recipe->style == PAINT_LINES)
+      memset (cover, COVER_INK, (size_t) output->scene->width);
+    fill_outside (cover, output->scene->width, 0, row_bands (&roi->inside, band->rows.first + y), COVER_OUTSIDE);
+  }
 }
 
 static void
@@ -200,8 +223,9 @@ paint_task (void *context, int task, int worker)
   const Output *output = context;
   const PaintBand band = { rows_of_worker (&output->labels, worker),
     rows_of_worker (&output->cover, worker), task_rows (task, output->scene->height) };
+  const bool is_composed = output->has_cover || output->has_strokes;
 
-  if (output->has_cover)
+  if (is_composed)
     compose (output, &band);
   for (int y = band.rows.first; y < band.rows.end; y += PAINT_ROWS) {
     const Band rows = rows_painted_with (&band, y);
@@ -210,7 +234,7 @@ paint_task (void *context, int task, int worker)
     if (is_outside (&output->scene->roi, rows))
       continue;
     for (int i = 0, row = y - band.rows.first; i < rows.end - y; i++, row++) {
-      map[i] = output->has_cover ? byte_row (&band.labels, row)
+      map[i] = is_composed ? byte_row (&band.labels, row)
                                  : map_row (output, y + i, byte_row (&band.labels, i));
       cover[i] = output->has_cover ? byte_row (&band.cover, row) : map[i];
     }
@@ -219,14 +243,14 @@ paint_task (void *context, int task, int worker)
 }
 
 static void
-blacken_task (void *context, int task, int worker)
+blank_task (void *context, int task, int worker)
 {
   const Output *output = context;
   const Band rows = task_rows (task, output->image->height);
-  const uint8_t *const no_map[PAINT_ROWS] = { 0 };
+  const uint8_t *blank = output->blank.data, *const map[PAINT_ROWS] = { blank, blank, blank, blank };
 
   for (int y = rows.first; y < rows.end; y += PAINT_ROWS)
-    rlx_painter_paint (output->painter, worker, y, no_map, no_map);
+    rlx_painter_paint (output->painter, worker, y, map, map);
 }
 
 static void
@@ -258,7 +282,8 @@ paint (Output *output, PaintStyle style, const RelaxImage *ground, Rect part, Ta
   RelaxImage under = rlx_image_crop (ground, part);
   const Painting painting = {
     .style = style,
-    .has_cover = output->has_cover && style != PAINT_BLACK,
+    .has_cover = output->has_cover && task == paint_task,
+    .background = findings->settings->background_color,
     .input = &under,
     .output = &painted,
     .levels = &output->scene->levels,
@@ -276,12 +301,14 @@ paint (Output *output, PaintStyle style, const RelaxImage *ground, Rect part, Ta
 /* With regions, only their classes are tinted. The others' labels become the lowest, so that the
  * chroma that they share with a thing has the thing's colour. */
 static void
-plan_cover (Output *output, const Recipe *recipe)
+plan_cover (Output *output)
 {
   const Findings *findings = output->findings;
+  const Recipe *recipe = output->recipe;
 
   output->has_marks = recipe->style == PAINT_TINTS && findings->settings->regions;
-  output->has_cover = output->has_marks || !output->scene->roi.is_whole;
+  output->has_misfits = recipe->style == PAINT_MEANS && findings->of_surfaces && output->scene->n_planes > 1;
+  output->has_cover = output->has_marks || output->has_misfits || !output->scene->roi.is_whole;
   for (int label = 0; label < RELAX_MAX_CLASSES; label++) {
     const bool has_ink = recipe->map == RELAX_OUTPUT_EDGES
                              ? label > 0
@@ -295,7 +322,7 @@ plan_cover (Output *output, const Recipe *recipe)
 void
 rlx_output_write (Output *output, const Findings *findings, const RelaxTarget *target)
 {
-  const Recipe *recipe = &recipes[output->kind][target->output];
+  const Recipe *recipe = rlx_recipe_of (target, output->kind);
   const Workers *workers = &output->compute->workers;
   const Roi *roi = &output->scene->roi;
   const int n_tasks = divide_up (roi->frame.height, ROWS_PER_TASK);
@@ -303,18 +330,23 @@ rlx_output_write (Output *output, const Findings *findings, const RelaxTarget *t
 
   output->findings = findings;
   output->image = &target->image;
-  output->map = recipe->map;
-  if (recipe->target == TARGET_MAP) {
+  output->recipe = recipe;
+  output->has_strokes = draws_wide_lines (recipe, findings->settings);
+  if (output->has_strokes)
+    rlx_nib_cut (&output->nib, (float) findings->settings->line_width);
+  if (recipe->target == TARGET_MAP || recipe->target == TARGET_ALPHA) {
+    for (int cover = 0; cover < RELAX_MAX_CLASSES; cover++)
+      output->label_table[cover] = 2 * cover > COVER_INK ? UINT8_MAX : 0;
     rlx_workers_run (workers, n_tasks, map_task, output);
     return;
   }
-  plan_cover (output, recipe);
-  if (is_partial && recipe->target == TARGET_DRAWING)
-    paint (output, PAINT_BLACK, output->image, roi->frame, blacken_task);
-  else if (is_partial)
+  plan_cover (output);
+  if (is_partial && recipe->target == TARGET_PICTURE)
     rlx_workers_run (workers, n_tasks, copy_task, output);
+  else if (is_partial)
+    paint (output, recipe->target == TARGET_LAYER ? PAINT_LINES : PAINT_BLACK, output->image, roi->frame, blank_task);
   if (roi->area > 0)
     paint (output, recipe->style,
-        recipe->target == TARGET_DRAWING ? output->image : findings->input, roi->window,
+        recipe->target == TARGET_PICTURE ? findings->input : output->image, roi->window,
         paint_task);
 }

@@ -2,12 +2,10 @@
 /* Writes an analyser's result into the caller's images. */
 #pragma once
 
-#include "analysis/analyser.h"
 #include "geometry/geometry.h"
+#include "render/recipes.h"
 
 typedef struct Output Output;
-
-RelaxStatus rlx_target_check (const RelaxTarget *target, const RelaxImage *input, RelaxKind kind);
 
 Output *rlx_output_new (Arena *arena, const Compute *compute, const Scene *scene, RelaxKind kind,
     const Analyser *analyser);
@@ -18,7 +16,8 @@ typedef struct {
   const RelaxSettings *settings;
   const void *state; /* the analyser's */
   const Geometry *geometry;
-  LabelSet selected; /* with `regions` */
+  LabelSet selected; /* with `regions`, or for a matte */
+  bool of_surfaces;
 } Findings;
 
 void rlx_output_write (Output *output, const Findings *findings, const RelaxTarget *target);

@@ -50,16 +50,6 @@ share (const uint8_t *const map[PAINT_ROWS], int count, int shift, uint8_t *high
   }
 }
 
-VECTOR_INLINE VecU8
-look_up (const uint8_t *table, const uint8_t *labels, bool binary)
-{
-  const VecU8 index = load_u8 (labels);
-
-  if (binary)
-    return select_u8 ((VecI8) index, splat_u8 (table[LOOKUP_ENTRIES - 1]), splat_u8 (table[0]));
-  return lookup_u8 (table, index);
-}
-
 static void
 translate (const uint8_t table[RELAX_MAX_CLASSES], const uint8_t *labels, int count, uint8_t *to)
 {
@@ -129,7 +119,7 @@ spread_of (int group_bytes, const LabelTables *tables, const uint8_t *const labe
 
 #pragma GCC unroll 8
     for (int i = 0; i < group_bytes; i++)
-      bytes[i] = look_up (tables->of_byte[i], labels[i] + x, tables->binary);
+      bytes[i] = lookup_u8 (tables->of_byte[i], load_u8 (labels[i] + x));
     if (group_bytes == 8)
       store_long_groups (groups + x * group_bytes, bytes);
     else

@@ -9,7 +9,6 @@
 /* For each byte of a plane's group, its value for each label. */
 typedef struct {
   int group_bytes;
-  bool binary; /* the map holds only 0 and 255, which reads the last entry */
   uint8_t of_byte[MAX_GROUP_BYTES][RELAX_MAX_CLASSES];
 } LabelTables;
 

@@ -96,11 +96,8 @@ plan_sample (PlanePaint *paint, const Format *format, const Inks *inks, int comp
 static void
 plan_fourth (PlanePaint *paint, const Format *format, const Inks *inks)
 {
-  uint8_t opaque[RELAX_MAX_CLASSES];
-
-  memset (opaque, UINT8_MAX, sizeof opaque);
   for (int i = 0; i < format_sample_bytes (format); i++)
-    plan_byte (paint, inks, format->fourth.offset + i, opaque);
+    plan_byte (paint, inks, format->fourth.offset + i, inks->alphas);
 }
 
 static void
@@ -113,7 +110,7 @@ repeat_first_entry (const LabelTables *tables, uint8_t *row, int bytes)
 }
 
 static void
-plan_plane (Painter *painter, int plane, const Inks *inks, bool has_cover)
+plan_plane (Painter *painter, int plane, const Inks *inks)
 {
   const Format *format = &painter->format;
   const PlaneLayout layout = rlx_format_layout (format, plane);
@@ -123,8 +120,7 @@ plan_plane (Painter *painter, int plane, const Inks *inks, bool has_cover)
 
   /* Bytes that nothing claims are left with no weight. */
   *paint = (PlanePaint){ .layout = layout,
-    .tables = { { .group_bytes = layout.group_bytes },
-        { .group_bytes = layout.group_bytes, .binary = !has_cover } },
+    .tables = { { .group_bytes = layout.group_bytes }, { .group_bytes = layout.group_bytes } },
     .constant = { paint->constant[OF_COLORS], paint->constant[OF_WEIGHTS] } };
 
   for (int c = 0; c < format_components (format); c++) {
@@ -168,7 +164,7 @@ rlx_painter_begin (Painter *painter, const Painting *painting)
   for (int i = 0; i < RELAX_MAX_CLASSES; i++)
     painter->minds_alpha |= painter->format.has_alpha && is_thin (inks.weights[i]);
   for (int plane = 0; plane < rlx_format_planes (&painter->format); plane++)
-    plan_plane (painter, plane, &inks, painting->has_cover);
+    plan_plane (painter, plane, &inks);
 }
 
 static void

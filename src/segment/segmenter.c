@@ -38,15 +38,6 @@ create (Arena *arena, const Compute *compute, const Scene *scene, const RelaxSet
   return segmenter;
 }
 
-static bool
-models_surfaces (const Request *request)
-{
-  const RelaxSettings *settings = request->settings;
-
-  return settings->model == RELAX_MODEL_AUTO ? !request->is_measurement && !settings->n_means
-                                             : settings->model == RELAX_MODEL_SURFACES;
-}
-
 static Flattening
 find_shading (Segmenter *segmenter, const Request *request)
 {
@@ -54,7 +45,7 @@ find_shading (Segmenter *segmenter, const Request *request)
   const bool anew = request->relearn || request->scene->cut, could_be = segmenter->could_be_page;
   Flattening light;
 
-  if (!models_surfaces (request) || !TUNE (SHADING, 1))
+  if (!request->of_surfaces || !TUNE (SHADING, 1))
     return (Flattening){ 0 };
   light = rlx_light_follow (segmenter->light, anew);
   /* With more classes, a stain can have one of its own. */
@@ -102,11 +93,11 @@ analyse (void *state, const Request *request, RelaxStats *stats)
   const Scene *scene = request->scene;
   const Flattening flattening = find_shading (segmenter, request);
   const Appearance appearance = {
-    .of_surfaces = models_surfaces (request) && (!flattening.of_page || TUNE (PAGESURF, 0)),
+    .of_surfaces = request->of_surfaces && (!flattening.of_page || TUNE (PAGESURF, 0)),
     .boost = flattening.boost,
     .unrest = follow_unrest (segmenter, request),
     .coarse_scale = rlx_coarse_scale (scene),
-    .texture = rlx_texture_measure (segmenter->texture, models_surfaces (request) && !flattening.of_page),
+    .texture = rlx_texture_measure (segmenter->texture, request->of_surfaces && !flattening.of_page),
   };
   const Classes *classes =
       rlx_learner_update (segmenter->learner, request, &appearance, flattening.change);
@@ -146,7 +137,15 @@ map_row (const void *state, RelaxOutput map, int y, uint8_t *spare)
   const Segmenter *segmenter = state;
 
   (void) spare;
-  return rlx_labeller_row (segmenter->labeller, map == RELAX_OUTPUT_CONFIDENCE, y);
+  return byte_row (rlx_labeller_map (segmenter->labeller, map == RELAX_OUTPUT_CONFIDENCE), y);
+}
+
+static ByteMap
+labels (const void *state)
+{
+  const Segmenter *segmenter = state;
+
+  return *rlx_labeller_map (segmenter->labeller, false);
 }
 
 static const Shade *
@@ -162,5 +161,6 @@ const Analyser rlx_segment_analyser = {
   .analyse = analyse,
   .compare = compare,
   .map_row = map_row,
+  .labels = labels,
   .shades = shades,
 };

@@ -21,11 +21,10 @@ typedef struct {
 } Points;
 
 /* A point's marks are four bytes. From the lowest:
- * - its edge label, less one, under its probability in 255ths once it has been relaxed;
+ * - its mark in a Drawing, which has only the label until it has been relaxed;
  * - its trace, with the same label: before relaxation what is remembered, and after it what is to be;
  * - until then its clarity: from 0 at its threshold to 255 where it is plainly an edge;
  * - flags. */
-#define LABEL_BITS 0x03
 #define TRACE_SHIFT 8
 #define TRACE_RECORD 0x7c /* how much of an edge it has been of late; all ones for always */
 #define TRACE_RECORD_STEP 0x04

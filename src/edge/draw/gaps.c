@@ -9,12 +9,8 @@
 #define LEAST_COSINE 0.4f /* of the turn from a line to its bridge */
 #define N_WAYS 8
 
-typedef struct {
-  int x, y;
-} Pixel;
-
 static bool
-is_inside (const Scene *scene, Pixel pixel)
+is_inside (const Scene *scene, Place pixel)
 {
   return (unsigned) pixel.x < (unsigned) scene->width &&
          (unsigned) pixel.y < (unsigned) scene->height;
@@ -22,18 +18,29 @@ is_inside (const Scene *scene, Pixel pixel)
 
 /* A bridge in a tile that stands is no line to end on: it may be the first half of this one. */
 static inline bool
-can_end_on (const Sheet *sheet, const Area *area, Pixel edge)
+can_end_on (const Sheet *sheet, const Area *area, Place edge)
 {
   return !bit_at (&sheet->bridges, edge.x, edge.y) || area_holds (area, edge.x, edge.y);
 }
 
+/* The pixel `step` of `steps` along a bridge. The line itself runs straight, to `run` from its end. */
 static void
-ink_bridge (const Sheet *sheet, const Area *area, Pixel pixel, uint8_t mark)
+ink_bridge (const Sheet *sheet, const Area *area, const LineEnd *end, Place run, Place pixel, int step, int steps)
 {
-  if (area_holds (area, pixel.x, pixel.y)) {
-    set_bit (&sheet->edges, pixel.x, pixel.y);
-    set_bit (&sheet->bridges, pixel.x, pixel.y);
-    byte_row (&sheet->marks, pixel.y)[pixel.x] = mark;
+  if (!area_holds (area, pixel.x, pixel.y))
+    return;
+  set_bit (&sheet->edges, pixel.x, pixel.y);
+  set_bit (&sheet->bridges, pixel.x, pixel.y);
+  byte_row (&sheet->marks, pixel.y)[pixel.x] = end->mark;
+  if (sheet->keeps_offsets) {
+    const Offset last = is_inside (sheet->scene, (Place){ end->x + run.x, end->y + run.y })
+                            ? *offset_at (&sheet->offsets, end->x + run.x, end->y + run.y)
+                            : end->offset;
+    const int x = end->offset.x + (run.x * OFFSET_ONE + last.x - end->offset.x) * step / steps - (pixel.x - end->x) * OFFSET_ONE;
+    const int y = end->offset.y + (run.y * OFFSET_ONE + last.y - end->offset.y) * step / steps - (pixel.y - end->y) * OFFSET_ONE;
+
+    *offset_at (&sheet->offsets, pixel.x, pixel.y) =
+        (Offset){ (int8_t) clamp_int (x, -INT8_MAX, INT8_MAX), (int8_t) clamp_int (y, -INT8_MAX, INT8_MAX) };
   }
 }
 
@@ -51,10 +58,10 @@ way_of (const LineEnd *end)
 static bool
 close_as_before (const Sheet *sheet, const Area *area, const LineEnd *end)
 {
-  static const Pixel compass[N_WAYS] = { { 1, 0 }, { 1, 1 }, { 0, 1 }, { -1, 1 }, { -1, 0 },
+  static const Place compass[N_WAYS] = { { 1, 0 }, { 1, 1 }, { 0, 1 }, { -1, 1 }, { -1, 0 },
     { -1, -1 }, { 0, -1 }, { 1, -1 } };
   static const int veers[] = { 2, -2, 1, -1, 0 }; /* the last is the best */
-  Pixel path[LONGEST_BRIDGE + 1] = { { end->x, end->y } };
+  Place path[LONGEST_BRIDGE + 1] = { { end->x, end->y } };
 
   for (int length = 0, way = way_of (end); length < min_int (end->reach * 3 / 2, LONGEST_BRIDGE);
        length++) {
@@ -62,7 +69,7 @@ close_as_before (const Sheet *sheet, const Area *area, const LineEnd *end)
 
     for (size_t i = 0; i < sizeof veers / sizeof *veers; i++) {
       const int tried = (way + veers[i]) & (N_WAYS - 1);
-      const Pixel pixel = { path[length].x + compass[tried].x, path[length].y + compass[tried].y };
+      const Place pixel = { path[length].x + compass[tried].x, path[length].y + compass[tried].y };
 
       if (!is_inside (sheet->scene, pixel))
         continue;
@@ -70,15 +77,15 @@ close_as_before (const Sheet *sheet, const Area *area, const LineEnd *end)
         next = bit_at (&sheet->held, pixel.x, pixel.y) ? tried : next;
       } else if (abs (veers[i]) < 2 ||
                  length >= 2) { /* sooner, what is at the side is the line itself */
-        for (; length > 0; length--)
-          ink_bridge (sheet, area, path[length], end->mark);
+        for (int step = 1; step <= length; step++)
+          ink_bridge (sheet, area, end, (Place){ pixel.x - end->x, pixel.y - end->y }, path[step], step, length + 1);
         return true;
       }
     }
     if (next < 0)
       return false;
     way = next;
-    path[length + 1] = (Pixel){ path[length].x + compass[way].x, path[length].y + compass[way].y };
+    path[length + 1] = (Place){ path[length].x + compass[way].x, path[length].y + compass[way].y };
   }
   return false;
 }
@@ -97,7 +104,7 @@ bits_between (const BitMap *map, int first, int last, int y)
 
 /* Where the end leads, relative to it. A bridge costs its length over the cosine of its turn. */
 typedef struct {
-  Pixel run;
+  Place run;
   float cost;
 } Bridge;
 
@@ -132,7 +139,7 @@ cheapest_bridge (const Sheet *sheet, const Area *area, const LineEnd *end, float
 
   for (int y = top; y <= bottom; y++) {
     for (uint64_t bits = bits_between (&sheet->edges, first, last, y); bits; bits &= bits - 1) {
-      const Pixel edge = { first + __builtin_ctzll (bits), y },
+      const Place edge = { first + __builtin_ctzll (bits), y },
                   run = { edge.x - end->x, edge.y - end->y };
       const float squared = (float) (run.x * run.x + run.y * run.y);
       const float ahead = (float) run.x * heading_x + (float) run.y * heading_y;
@@ -148,17 +155,17 @@ cheapest_bridge (const Sheet *sheet, const Area *area, const LineEnd *end, float
 static void
 close_gap (const Sheet *sheet, const Area *area, const LineEnd *end)
 {
-  Pixel run;
+  Place run;
 
   if (bit_at (&sheet->held, end->x, end->y) && close_as_before (sheet, area, end))
     return;
   run = cheapest_bridge (sheet, area, end, (float) min_int (end->reach, LONGEST_BRIDGE)).run;
   for (int step = 1, steps = max_int (abs (run.x), abs (run.y)); step < steps; step++) {
-    const Pixel pixel = { (2 * (end->x * steps + run.x * step) + steps) / (2 * steps),
+    const Place pixel = { (2 * (end->x * steps + run.x * step) + steps) / (2 * steps),
       (2 * (end->y * steps + run.y * step) + steps) / (2 * steps) };
 
     if (is_inside (sheet->scene, pixel))
-      ink_bridge (sheet, area, pixel, end->mark);
+      ink_bridge (sheet, area, end, run, pixel, step, steps);
   }
 }
 

@@ -15,6 +15,7 @@
 typedef struct {
   int x, y;
   uint8_t mark;
+  Place exact; /* where the line is, in the units of points */
 } Dot;
 
 /* Copies, which the stores cannot alias. */
@@ -28,6 +29,15 @@ typedef struct {
 typedef struct {
   Dot inked, waiting;
 } Pen;
+
+ALWAYS_INLINE Offset
+offset_of (Dot dot)
+{
+  const int step = PIXEL / OFFSET_ONE;
+
+  return (Offset){ (int8_t) clamp_int ((dot.exact.x - dot.x * PIXEL) / step, -INT8_MAX, INT8_MAX),
+    (int8_t) clamp_int ((dot.exact.y - dot.y * PIXEL) / step, -INT8_MAX, INT8_MAX) };
+}
 
 ALWAYS_INLINE void
 ink (const Page *page, Dot dot)
@@ -43,6 +53,8 @@ ink (const Page *page, Dot dot)
   else
     set_bit (&sheet->doubts, dot.x, dot.y);
   byte_row (&sheet->marks, dot.y)[dot.x] = dot.mark;
+  if (sheet->keeps_offsets)
+    *offset_at (&sheet->offsets, dot.x, dot.y) = offset_of (dot);
 }
 
 ALWAYS_INLINE bool
@@ -60,6 +72,10 @@ move_pen (const Page *page, Pen *pen, Dot to)
     Dot next = to;
 
     if (!arrives) {
+      const int steps = max_int (abs (to.x - pen->waiting.x), abs (to.y - pen->waiting.y));
+      const Place from = pen->waiting.exact;
+
+      next.exact = (Place){ from.x + (to.exact.x - from.x) / steps, from.y + (to.exact.y - from.y) / steps };
       next.x = pen->waiting.x + clamp_int (to.x - pen->waiting.x, -1, 1);
       next.y = pen->waiting.y + clamp_int (to.y - pen->waiting.y, -1, 1);
     }
@@ -78,14 +94,14 @@ ALWAYS_INLINE Dot
 place_dot (const Page *page, int x, int y, uint8_t mark, bool holds)
 {
   const Dot dot = { (x + PIXEL - ROUND_UP_FROM) >> PIXEL_SHIFT,
-    (y + PIXEL - ROUND_UP_FROM) >> PIXEL_SHIFT, mark };
+    (y + PIXEL - ROUND_UP_FROM) >> PIXEL_SHIFT, mark, { x, y } };
   const Sheet *sheet = &page->sheet;
 
   if (holds && !bit_at (&sheet->held, dot.x, dot.y)) {
     const int upright = mark & 1, off = upright ? x - dot.x * PIXEL : y - dot.y * PIXEL;
     const int way = (off > PIXEL - HOLD) - (off < HOLD - PIXEL);
     const Dot other = { clamp_int (dot.x + way * upright, 0, page->last_x),
-      clamp_int (dot.y + way * !upright, 0, page->last_y), mark };
+      clamp_int (dot.y + way * !upright, 0, page->last_y), mark, { x, y } };
 
     if (bit_at (&sheet->held, other.x, other.y))
       return other;
@@ -102,7 +118,7 @@ note_end (const Page *page, Dot dot, Scale scale, int32_t normal, int way)
   if (dot.mark >= EDGE_FROM && dot.y >= page->area.rows.first && dot.y < page->area.rows.end &&
       ends->count < page->sheet.most_ends)
     ends->ends[ends->count++] = (LineEnd){ (int16_t) dot.x, (int16_t) dot.y,
-      (int16_t) (way * (normal >> 16)), (int16_t) (-way * (int16_t) normal), dot.mark,
+      (int16_t) (way * (normal >> 16)), (int16_t) (-way * (int16_t) normal), offset_of (dot), dot.mark,
       (uint8_t) (rlx_edge_model.reach_pixels +
                  rlx_edge_model.reach_samples * (float) (1 << scale)) };
 }
@@ -147,7 +163,10 @@ draw_stroke (const Page *shared, const Knot *knots, int count, Scale scale)
 {
   const Page page = *shared;
 
-  if (scale == SCALE_FULL)
+  /* Each is compiled for what is known in it. */
+  if (page.sheet.keeps_offsets)
+    draw_knots (&page, knots, count, scale);
+  else if (scale == SCALE_FULL)
     draw_knots (&page, knots, count, SCALE_FULL);
   else
     draw_knots (&page, knots, count, scale);

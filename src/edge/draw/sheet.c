@@ -3,28 +3,18 @@
 
 #define PIXELS_PER_END 32 /* in a denser band, the last gaps stay open */
 
-static BitMap
-new_bit_map (Arena *arena, const Scene *scene)
-{
-  /* With blank words that a search for a bridge may read, while other rows are written. */
-  const ptrdiff_t stride = round_up (scene->width, ROW_ALIGN) / TILE_WIDTH + 2;
-
-  return (BitMap){
-    rlx_arena_alloc (arena, (size_t) stride * (size_t) scene->height, sizeof (uint32_t)), stride
-  };
-}
-
 Sheet
 rlx_sheet_new (Arena *arena, const Scene *scene)
 {
   const int n_bands = divide_up (scene->height, GAP_BAND_ROWS);
   const Sheet sheet = {
     .scene = scene,
-    .edges = new_bit_map (arena, scene),
-    .doubts = new_bit_map (arena, scene),
-    .bridges = new_bit_map (arena, scene),
-    .held = new_bit_map (arena, scene),
+    .edges = rlx_bit_map_new (arena, scene->width, scene->height),
+    .doubts = rlx_bit_map_new (arena, scene->width, scene->height),
+    .bridges = rlx_bit_map_new (arena, scene->width, scene->height),
+    .held = rlx_bit_map_new (arena, scene->width, scene->height),
     .marks = rlx_byte_map_new (arena, scene->width, scene->height),
+    .offsets = new_offset_map (arena, scene->width, scene->height),
     .ends = rlx_arena_alloc (arena, (size_t) n_bands, sizeof *sheet.ends),
     .most_ends = scene->width * GAP_BAND_ROWS / PIXELS_PER_END,
   };

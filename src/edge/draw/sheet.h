@@ -8,36 +8,13 @@
 /* Rows of pixels whose gaps are closed as one task. No bridge is half as long. */
 #define GAP_BAND_ROWS 64
 
-/* A bit for each pixel, and so a word for each row of a tile. */
-typedef struct {
-  uint32_t *words;
-  ptrdiff_t stride;
-} BitMap;
-
-_Static_assert(TILE_WIDTH == 32, "tiles are wiped by the word");
-
-static inline uint32_t *
-bit_word (const BitMap *map, int x, int y)
-{
-  return map->words + y * map->stride + (unsigned) x / TILE_WIDTH;
-}
-
-static inline bool
-bit_at (const BitMap *map, int x, int y)
-{
-  return *bit_word (map, x, y) >> (unsigned) x % TILE_WIDTH & 1;
-}
-
-static inline void
-set_bit (const BitMap *map, int x, int y)
-{
-  *bit_word (map, x, y) |= 1u << (unsigned) x % TILE_WIDTH;
-}
+_Static_assert(TILE_WIDTH == BIT_WORD_PIXELS, "tiles are wiped by the word");
 
 /* Where a line stops, and the way that it was going. */
 typedef struct {
   int16_t x, y;
   int16_t heading_x, heading_y; /* in NORMAL_ONEs */
+  Offset offset;
   uint8_t mark;
   uint8_t reach; /* in pixels */
 } LineEnd;
@@ -54,6 +31,8 @@ typedef struct {
   BitMap bridges; /* edges that close a gap, and are on no chain */
   BitMap held;    /* the last frame's edges, in the tiles that have not moved */
   ByteMap marks;  /* of edges and doubts; arbitrary elsewhere */
+  OffsetMap offsets;
+  bool keeps_offsets;
   LineEnds *ends; /* for each GAP_BAND_ROWS rows */
   int most_ends;
 } Sheet;

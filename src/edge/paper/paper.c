@@ -12,6 +12,7 @@ typedef struct {
   const MapKernels *kernels;
   EdgeMaps maps;
   ByteMap spare;
+  Drawing drawing;
 
   Dictionary dictionary;
   Support support;
@@ -38,6 +39,8 @@ create (Arena *arena, const Compute *compute, const Scene *scene, const RelaxSet
   paper->maps.probability = rlx_byte_map_new (arena, scene->width, scene->height);
   paper->maps.labels = rlx_byte_map_new (arena, scene->width, scene->height);
   paper->spare = rlx_byte_map_new (arena, scene->width, scene->height);
+  paper->drawing = (Drawing){ rlx_bit_map_new (arena, scene->width, scene->height),
+    rlx_byte_map_new (arena, scene->width, scene->height), new_offset_map (arena, scene->width, scene->height) };
   rlx_dictionary_build (&paper->dictionary);
   paper->differences = rlx_differences_new (arena, scene);
   paper->field = rlx_field_new (
@@ -70,6 +73,29 @@ relax_task (void *context, int task, int worker)
 
   paper->efforts[task] =
       rlx_field_relax (paper->field, &paper->maps, band_of (paper, task), worker);
+}
+
+/* A difference lies halfway to the next pixel. */
+static void
+draw_task (void *context, int task, int worker)
+{
+  const Paper *paper = context;
+  const Drawing *drawing = &paper->drawing;
+  const Band rows = band_of (paper, task);
+
+  (void) worker;
+  for (int y = rows.first; y < rows.end; y++) {
+    const uint8_t *probability = byte_row (&paper->maps.probability, y), *labels = byte_row (&paper->maps.labels, y);
+
+    memset (bit_word (&drawing->edges, 0, y), 0, (size_t) divide_up (paper->scene->width, BIT_WORD_PIXELS) * sizeof (uint32_t));
+    for (int x = 0; x < paper->scene->width; x++) {
+      if (probability[x] < EDGE_FROM)
+        continue;
+      set_bit (&drawing->edges, x, y);
+      byte_row (&drawing->marks, y)[x] = (uint8_t) ((probability[x] & ~LABEL_BITS) | labels[x]);
+      *offset_at (&drawing->offsets, x, y) = labels[x] % 2 ? (Offset){ OFFSET_ONE / 2, 0 } : (Offset){ 0, OFFSET_ONE / 2 };
+    }
+  }
 }
 
 static void
@@ -106,6 +132,8 @@ analyse (void *state, const Request *request, RelaxStats *stats)
   paper->warm = is_warm (request);
   rlx_workers_run (&paper->compute->workers, paper->n_bands, measure_task, paper);
   rlx_workers_run (&paper->compute->workers, paper->n_bands, relax_task, paper);
+  if (request->wants_detail)
+    rlx_workers_run (&paper->compute->workers, paper->n_bands, draw_task, paper);
   for (int band = 0; band < paper->n_bands; band++)
     effort = add_efforts (effort, paper->efforts[band]);
   report (paper->scene, effort,
@@ -128,4 +156,10 @@ map_row (const void *state, RelaxOutput map, int y, uint8_t *spare)
   return spare;
 }
 
-const Analyser rlx_paper_analyser = { .create = create, .analyse = analyse, .map_row = map_row };
+static Drawing
+drawing (const void *state)
+{
+  return ((const Paper *) state)->drawing;
+}
+
+const Analyser rlx_paper_analyser = { .create = create, .analyse = analyse, .map_row = map_row, .drawing = drawing };

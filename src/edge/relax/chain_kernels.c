@@ -95,6 +95,45 @@ look_back (const Batch *batch, const ChainRule *rule)
   }
 }
 
+/* In octaves, by which the edges at some points are narrower than they may be. An edge's width is
+ * its height over its steepest slope, which holds for a thin line as it does for a step. */
+VECTOR_INLINE VecF32
+sharpness_at (const Focus *focus, const Points *points, int i)
+{
+  const Plane *plane = focus->plane;
+  const int shift = PIXEL_SHIFT + (int) focus->scale;
+  const VecI32 x = (load_i32 (points->x + i) + PIXEL / 2) >> shift, y = (load_i32 (points->y + i) + PIXEL / 2) >> shift;
+  const VecI32 upright = (load_i32 (points->marks + i) & 1) != 0, normal = load_i32 (points->normal + i);
+  const VecF32 part = to_f32 (select_i32 (upright, (VecI32) ((VecU32) normal << 16), normal) >> 16) * (1.0f / NORMAL_ONE);
+  VecF32 low = splat_f32 (UNITS_MAX), high = { 0 }, steepest = { 0 }, last = { 0 };
+
+  for (int away = -FOCUS_REACH; away <= FOCUS_REACH; away++) {
+    const VecI32 row = clamp_i32 (y + (~upright & away), plane->height - 1);
+    const VecF32 value = to_f32 (gather_i16 (plane->data, row * (int) plane->stride + x + (upright & away)));
+
+    if (away > -FOCUS_REACH)
+      steepest = max_f32 (steepest, max_f32 (value - last, last - value));
+    low = min_f32 (low, value);
+    high = max_f32 (high, value);
+    last = value;
+  }
+  return rough_log2_f32 (focus->widest * max_f32 (steepest - focus->noise, splat_f32 (1))) -
+         rough_log2_f32 (max_f32 ((high - low - focus->noise) * max_f32 (part, -part), splat_f32 (1)));
+}
+
+static void
+weigh_focus (const Batch *batch, const Focus *focus)
+{
+  store_i32 (batch->points.normal + batch->count, (VecI32){ 0 });
+  for (int i = 0; i < batch->count; i += LANES_32) {
+    const VecF32 limit = FOCUS_OCTAVES * sharpness_at (focus, &batch->points, i);
+    const VecI32 marks = load_i32 (batch->points.marks + i);
+
+    store_f32 (batch->points.octaves + i, min_f32 (load_f32 (batch->points.octaves + i), limit));
+    store_i32 (batch->points.marks + i, marks & ~((limit < 1) & UINT8_MAX << CLARITY_SHIFT));
+  }
+}
+
 static void
 seed (const Batch *shared, const ChainRule *rule)
 {
@@ -221,6 +260,8 @@ decide (Batch *batch, const ChainRule *rule)
   Effort effort;
 
   look_back (batch, rule);
+  if (rule->focus.plane)
+    weigh_focus (batch, &rule->focus);
   seed (batch, rule);
   effort = relax (batch, &batch->warm, rule);
   if (rule->trails)

@@ -2,6 +2,7 @@
 /* Relaxation along chains. Each point is an edge or not, and has a neighbour on either side. */
 #pragma once
 
+#include "edge/relax/focus.h"
 #include "edge/trails.h"
 
 #define WIDEST_STRIDE 16 /* points from one to its neighbours */
@@ -23,6 +24,7 @@ typedef struct {
   float contradicted;
   int iterations;
   float bend_cost;
+  Focus focus;
   const Trails *trails; /* the last frame's, or NULL for a cold start */
   bool sides;
 } ChainRule;

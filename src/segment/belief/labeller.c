@@ -92,7 +92,7 @@ rlx_labeller_new (Arena *arena, const Compute *compute, const Scene *scene)
 static bool
 moves_confidence (const Labeller *labeller)
 {
-  return labeller->scene->moves && labeller->labelling->request->wants_confidence;
+  return labeller->scene->moves && labeller->labelling->request->wants_detail;
 }
 
 static void
@@ -177,7 +177,7 @@ label_task (void *context, int task, int worker)
   const int strip_x = task % labeller->n_strips, left = strip_x * STRIP_BLOCKS;
   const Band rows = plane_band (&labeller->scene->due, GRAPH_ROWS, task / labeller->n_strips);
   const Inference inference = { &labeller->sites, request->settings->iterations,
-    &labeller->labels.now, request->wants_confidence ? &labeller->confidence.now : NULL };
+    &labeller->labels.now, request->wants_detail ? &labeller->confidence.now : NULL };
   LabelSet candidates[GRAPH_ROWS * STRIP_BLOCKS];
   Effort effort = { 0 };
 
@@ -259,8 +259,8 @@ rlx_labeller_count (const Labeller *labeller, int pixels[RELAX_MAX_CLASSES])
   }
 }
 
-const uint8_t *
-rlx_labeller_row (const Labeller *labeller, bool confidence, int y)
+const ByteMap *
+rlx_labeller_map (const Labeller *labeller, bool confidence)
 {
-  return byte_row (confidence ? &labeller->confidence.now : &labeller->labels.now, y);
+  return confidence ? &labeller->confidence.now : &labeller->labels.now;
 }

@@ -13,4 +13,4 @@ Effort rlx_labeller_run (Labeller *labeller, const Labelling *labelling);
 /* The pixels that have each label. */
 void rlx_labeller_count (const Labeller *labeller, int pixels[RELAX_MAX_CLASSES]);
 
-const uint8_t *rlx_labeller_row (const Labeller *labeller, bool confidence, int y);
+const ByteMap *rlx_labeller_map (const Labeller *labeller, bool confidence);

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: MIT */
+#include "gstrelaxalpha.h"
+
+static GstVideoFormat
+with_alpha (const GstVideoFormatInfo *format)
+{
+  switch (format->format) {
+    case GST_VIDEO_FORMAT_I420:
+    case GST_VIDEO_FORMAT_YV12:
+    case GST_VIDEO_FORMAT_NV12:
+    case GST_VIDEO_FORMAT_NV21:
+    case GST_VIDEO_FORMAT_A420:
+      return GST_VIDEO_FORMAT_A420;
+    case GST_VIDEO_FORMAT_RGBx:
+    case GST_VIDEO_FORMAT_RGBA:
+      return GST_VIDEO_FORMAT_RGBA;
+    case GST_VIDEO_FORMAT_BGRx:
+    case GST_VIDEO_FORMAT_BGRA:
+      return GST_VIDEO_FORMAT_BGRA;
+    case GST_VIDEO_FORMAT_xBGR:
+    case GST_VIDEO_FORMAT_ABGR:
+      return GST_VIDEO_FORMAT_ABGR;
+    default:
+      return format->unpack_format;
+  }
+}
+
+GstCaps *
+gst_relax_alpha_prefer (GstCaps *caps, const GstCaps *input)
+{
+  GstVideoInfo from;
+
+  if (!gst_video_info_from_caps (&from, input))
+    return caps;
+
+  const GstVideoFormat choices[] = { with_alpha (from.finfo), from.finfo->unpack_format };
+  for (guint i = 0; i < G_N_ELEMENTS (choices); i++) {
+    g_autoptr (GstCaps) wanted = gst_caps_copy (input);
+    const GstVideoColorimetry colors = { from.colorimetry.range,
+      GST_VIDEO_INFO_IS_GRAY (&from) ? GST_VIDEO_COLOR_MATRIX_BT601 : from.colorimetry.matrix,
+      from.colorimetry.transfer, from.colorimetry.primaries };
+    g_autofree gchar *colorimetry = gst_video_colorimetry_to_string (&colors);
+
+    gst_caps_set_simple (wanted, "format", G_TYPE_STRING, gst_video_format_to_string (choices[i]), "colorimetry", G_TYPE_STRING, colorimetry, NULL);
+    if (gst_caps_can_intersect (caps, wanted)) {
+      gst_caps_take (&caps, gst_caps_intersect (caps, wanted));
+      break;
+    }
+  }
+  return caps;
+}
+
+GstVideoConverter *
+gst_relax_alpha_converter_new (const GstVideoInfo *from, const GstVideoInfo *to, guint n_threads)
+{
+  /* Chroma is repeated or dropped, so the picture's own samples come through. */
+  return gst_video_converter_new (from, to,
+      gst_structure_new ("options", GST_VIDEO_CONVERTER_OPT_THREADS, G_TYPE_UINT, n_threads,
+          GST_VIDEO_CONVERTER_OPT_CHROMA_MODE, GST_TYPE_VIDEO_CHROMA_MODE, GST_VIDEO_CHROMA_MODE_NONE,
+          GST_VIDEO_CONVERTER_OPT_DITHER_METHOD, GST_TYPE_VIDEO_DITHER_METHOD, GST_VIDEO_DITHER_NONE, NULL));
+}

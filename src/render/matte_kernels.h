@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+/* Makes the matte of the selected classes. */
+#pragma once
+
+#include "analysis/analyser.h"
+#include "input/format.h"
+
+/* The picture this many pixels from a boundary stands for each side, and those nearer are blends. */
+#define PURE_FROM 3
+/* Rows beyond a band that its matte depends on, either way. */
+#define MATTE_REACH (2 * PURE_FROM - 1)
+
+typedef struct {
+  const Scene *scene;
+  ByteMap labels;
+  LabelSet selected;
+  ByteMap sides; /* room for the rows and MATTE_REACH more, both ways, and ROW_ALIGN more columns */
+} MatteWork;
+
+typedef struct {
+  /* Writes some rows of the scene, from row 0 of `matte` on. */
+  void (*make) (const MatteWork *work, Band rows, const ByteMap *matte);
+
+  /* Multiplies the alpha of `count` pixels by their matte. Grey is all alpha. */
+  void (*cut) (const Format *format, const uint8_t *matte, int count, uint8_t *pixels);
+} MatteKernels;
+
+ISA_DECLARE_KERNELS (MatteKernels, rlx_matte_kernels);
