@@ -13,6 +13,7 @@
 /* A label may be a pixel out, but texture may not punch holes behind it. */
 #define MOST_LEAK 191
 #define MOST_FAR_LEAK 95
+#define KEY_TANGENT 19660 /* of the furthest that a hue may be from the key's, in 32768ths */
 
 typedef struct {
   const Scene *scene;
@@ -146,22 +147,48 @@ soften_row (const Softening *work, int n_planes, Place way, int y)
   }
 }
 
+/* For LANES_8 pixels from x on. Any of their neighbours will do, as chroma blends at a boundary. */
+VECTOR_INLINE VecU8
+has_key (const Scene *scene, Key key, int x, int y)
+{
+  static const Place near[] = { { 0, 0 }, { -1, 0 }, { 1, 0 }, { 0, -1 }, { 0, 1 } };
+  VecI16 found = { 0 };
+
+  for (size_t i = 0; i < sizeof near / sizeof *near && any_i8 ((VecI8) ~found); i++) {
+    const VecI16 cb = load_i16 (plane_row_clamped (pyramid_finest (&scene->picture, 1), y / 2 + near[i].y) + x / 2 + near[i].x) - UNITS_NEUTRAL;
+    const VecI16 cr = load_i16 (plane_row_clamped (pyramid_finest (&scene->picture, 2), y / 2 + near[i].y) + x / 2 + near[i].x) - UNITS_NEUTRAL;
+    const VecI16 along = scale_i16 (cb, splat_i16 (key.cb)) + scale_i16 (cr, splat_i16 (key.cr));
+    const VecI16 across = abs_i16 (scale_i16 (cb, splat_i16 (key.cr)) - scale_i16 (cr, splat_i16 (key.cb)));
+
+    found |= (across - key.noise < scale_i16 (along, splat_i16 (KEY_TANGENT))) & (along > key.faintest);
+  }
+  return (VecU8) found;
+}
+
 static void
 find_sides (const MatteWork *work, const Softening *softening)
 {
   const int width = work->scene->width;
+  const Key key = work->key;
+  const uint8_t inversion = work->invert ? UINT8_MAX : 0;
   uint8_t table[RELAX_MAX_CLASSES];
 
   for (int label = 0; label < RELAX_MAX_CLASSES; label++)
-    table[label] = work->selected >> label & 1 ? UINT8_MAX : 0;
+    table[label] = work->chosen >> label & 1 ? UINT8_MAX : 0;
   for (int y = softening->rows.first - MATTE_REACH; y < softening->rows.end + MATTE_REACH; y++) {
-    const uint8_t *labels = byte_row (&work->labels, clamp_int (y, 0, work->scene->height - 1));
+    const int scene_y = clamp_int (y, 0, work->scene->height - 1);
+    const uint8_t *labels = byte_row (&work->labels, scene_y);
     uint8_t *sides = byte_row (&softening->sides, y);
 
-    for (int x = 0; x < width; x += LANES_8)
-      store_u8 (sides + x, lookup_u8 (table, load_u8 (labels + x)));
-    memset (sides - PURE_FROM, table[labels[0] % RELAX_MAX_CLASSES], PURE_FROM);
-    memset (sides + width, table[labels[width - 1] % RELAX_MAX_CLASSES], ROW_ALIGN + PURE_FROM);
+    for (int x = 0; x < width; x += LANES_8) {
+      VecU8 chosen = lookup_u8 (table, load_u8 (labels + x));
+
+      if ((key.cb || key.cr) && any_i8 ((VecI8) chosen))
+        chosen &= has_key (work->scene, key, x, scene_y);
+      store_u8 (sides + x, chosen ^ inversion);
+    }
+    memset (sides - PURE_FROM, sides[0], PURE_FROM);
+    memset (sides + width, sides[width - 1], ROW_ALIGN + PURE_FROM);
     if (y >= softening->rows.first && y < softening->rows.end)
       memcpy (byte_row (&softening->matte, y), sides, (size_t) width);
   }

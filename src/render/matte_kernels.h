@@ -2,8 +2,8 @@
 /* Makes the matte of the selected classes. */
 #pragma once
 
-#include "analysis/analyser.h"
 #include "input/format.h"
+#include "render/key.h"
 
 /* The picture this many pixels from a boundary stands for each side, and those nearer are blends. */
 #define PURE_FROM 3
@@ -13,7 +13,9 @@
 typedef struct {
   const Scene *scene;
   ByteMap labels;
-  LabelSet selected;
+  LabelSet chosen;
+  Key key;
+  bool invert;
   ByteMap sides; /* room for the rows and MATTE_REACH more, both ways, and ROW_ALIGN more columns */
 } MatteWork;
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 engine_sources += files(
   'inks.c',
+  'key.c',
   'marks.c',
   'nib.c',
   'output.c',

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "geometry/regions/selection.h"
 #include "render/fit_kernels.h"
 #include "render/marks.h"
 #include "render/matte_kernels.h"
@@ -97,8 +98,12 @@ make_map (const Output *output, int worker, Band rows, const ByteMap *made)
   const Findings *findings = output->findings;
 
   if (output->recipe->map == RELAX_OUTPUT_MATTE) {
+    const bool invert = findings->settings->invert;
+    const LabelSet chosen = invert ? ~findings->selected : findings->selected;
+    const Key key = rlx_key_of (output->scene, output->analyser->shades (findings->state),
+        rlx_selection_needs_color (findings->settings) ? chosen : 0);
     const MatteWork work = { output->scene, output->analyser->labels (findings->state),
-      findings->selected, rows_of_worker (&output->sides, worker) };
+      chosen, key, invert, rows_of_worker (&output->sides, worker) };
 
     ISA_KERNELS (rlx_matte_kernels, output->compute->isa)->make (&work, rows, made);
     return true;

@@ -105,6 +105,7 @@ sharpness_at (const Focus *focus, const Points *points, int i)
   const VecI32 x = (load_i32 (points->x + i) + PIXEL / 2) >> shift, y = (load_i32 (points->y + i) + PIXEL / 2) >> shift;
   const VecI32 upright = (load_i32 (points->marks + i) & 1) != 0, normal = load_i32 (points->normal + i);
   const VecF32 part = to_f32 (select_i32 (upright, (VecI32) ((VecU32) normal << 16), normal) >> 16) * (1.0f / NORMAL_ONE);
+  const VecF32 noise = focus->noise * to_f32 (gather_i16 (focus->sigma->data, (y << (int) focus->scale) / CELL_SIZE * (int) focus->sigma->stride + (x << (int) focus->scale) / CELL_SIZE));
   VecF32 low = splat_f32 (UNITS_MAX), high = { 0 }, steepest = { 0 }, last = { 0 };
 
   for (int away = -FOCUS_REACH; away <= FOCUS_REACH; away++) {
@@ -117,8 +118,8 @@ sharpness_at (const Focus *focus, const Points *points, int i)
     high = max_f32 (high, value);
     last = value;
   }
-  return rough_log2_f32 (focus->widest * max_f32 (steepest - focus->noise, splat_f32 (1))) -
-         rough_log2_f32 (max_f32 ((high - low - focus->noise) * max_f32 (part, -part), splat_f32 (1)));
+  return rough_log2_f32 (focus->widest * max_f32 (steepest - noise - focus->ripple, splat_f32 (1))) -
+         rough_log2_f32 (max_f32 ((high - low - noise) * max_f32 (part, -part), splat_f32 (1)));
 }
 
 static void

@@ -9,9 +9,11 @@
 
 typedef struct {
   const Plane *plane; /* where that much blur is about a sample; NULL if any blur will do */
+  const Plane *sigma;
   Scale scale;
   float widest; /* in samples */
-  float noise;  /* what it adds to the steepest difference, and to the height */
+  /* Taken off the steepest difference. The first is for each unit of sigma, and off the height too. */
+  float noise, ripple;
 } Focus;
 
 Focus rlx_focus_choose (const Scene *scene, double max_blur);

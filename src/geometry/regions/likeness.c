@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* Hues are those of Ottosson's Oklab, in which equal angles look about equally different. */
+/* Colours are compared in Ottosson's Oklab, with hues counted from one common name to the next: far
+ * more of them pass for green than for orange. */
 #include "geometry/regions/likeness.h"
 
 #include <math.h>
@@ -7,7 +8,7 @@
 #include "base/plane.h"
 
 /* Each of these alone is enough to make two colours unlike. */
-#define HUE_DEGREES 27.0f /* yellow is 33 from green, and orange 24 from red but paler too */
+#define HUE_NAMES 0.75f
 #define SATURATION_RATIO 3.2f
 #define LIGHTNESS_OF_COLORS 1.2f
 #define LIGHTNESS_OF_GREYS 0.3f
@@ -18,8 +19,23 @@
 
 typedef struct {
   float lightness, chroma, saturation;
-  float hue; /* degrees */
+  float hue; /* in names, from red */
 } Look;
+
+#define N_NAMES 8
+
+static float
+hue_in_names (float radians)
+{
+  /* Red, orange, yellow, green, cyan, blue, purple, magenta and red again. */
+  static const float degrees[N_NAMES + 1] = { 29, 55, 105, 142, 195, 264, 305, 335, 389 };
+  const float hue = degrees[0] + fmodf (radians * (float) (180 / M_PI) + 360 - degrees[0], 360);
+  int name = 0;
+
+  while (name + 1 < N_NAMES && hue > degrees[name + 1])
+    name++;
+  return (float) name + (hue - degrees[name]) / (degrees[name + 1] - degrees[name]);
+}
 
 static Look
 look_of (uint32_t color)
@@ -42,7 +58,7 @@ look_of (uint32_t color)
   }
   chroma = hypotf (lab[1], lab[2]);
   return (Look){ lab[0], chroma, chroma / max_float (lab[0], DARKEST_SEEN),
-    atan2f (lab[2], lab[1]) * (float) (180 / M_PI) };
+    hue_in_names (atan2f (lab[2], lab[1])) };
 }
 
 bool
@@ -62,7 +78,7 @@ rlx_color_unlikeness (uint32_t wanted, uint32_t seen)
         b.saturation / SATURATION_OF_GREYS);
   if (b.chroma < LEAST_CHROMA)
     return INFINITY;
-  return hypotf (hypotf (remainderf (a.hue - b.hue, 360) / HUE_DEGREES,
+  return hypotf (hypotf (remainderf (a.hue - b.hue, N_NAMES) / HUE_NAMES,
                      logf (a.saturation / b.saturation) / logf (SATURATION_RATIO)),
       (a.lightness - b.lightness) / LIGHTNESS_OF_COLORS);
 }
