@@ -46,7 +46,6 @@ typedef struct {
   float neutral_record; /* which counts neither for nor against */
   float clear_octaves; /* above its threshold, a point owes nothing for having been no edge */
   float record_pace; /* the share of each new result in the record */
-  float still_pace; /* the same where nothing moves, and results come seldom */
   float reach_pixels; /* how far an end looks for a line to close on */
   float reach_samples; /* and how many samples of its scale more */
 

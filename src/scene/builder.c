@@ -240,6 +240,8 @@ rlx_scene_builder_advance (
   scene->fresh = builder->is_empty || !settings->warm_start;
   builder->is_empty = false;
   window = read_frame (builder, image, settings);
+  if (window.gain != 1)
+    rlx_noise_meter_rescale (builder->noise, window.gain);
   prediction = survey_and_follow_motion (builder);
   statistics = builder->surveyed;
   input.changes = scene->fresh ? NULL : measure_changes (builder, statistics, window, &prediction);

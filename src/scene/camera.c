@@ -13,11 +13,11 @@
  * each of the rest. */
 #define FIRST_TOLERANCE 2.0f
 /* It is the camera that moves if this share of the blocks with any structure agree, and this share
- * of all blocks. Less is a subject before a plain background. */
+ * of all blocks more agree than not. Less is subjects before a plain background. */
 #define AGREEING_SHARE 0.4f
 #define LEAST_SHARE 0.12f
 #define SETTLED_PIXELS 0.3f
-#define AGREEING_PIXELS 2.0f
+#define AGREEING_PIXELS 1.2f
 #define SIGNIFICANT_MOTION 30.0f /* chi-squared, for four degrees of freedom */
 
 typedef struct {
@@ -196,7 +196,7 @@ is_borne_out (
   }
   /* Votes that differ by more than they claim to are that much less sure. */
   return significance * count > SIGNIFICANT_MOTION * max_float (scatter, count) &&
-         agreed > max_float (AGREEING_SHARE * structured, LEAST_SHARE * (float) votes->n_asked);
+         agreed > max_float (AGREEING_SHARE * structured, LEAST_SHARE * (float) votes->n_asked + structured - agreed);
 }
 
 CameraMotion

@@ -245,6 +245,15 @@ map_row (NoiseMeter *meter, int y)
   }
 }
 
+void
+rlx_noise_meter_rescale (NoiseMeter *meter, float gain)
+{
+  if (meter->frame_change > 0)
+    meter->frame_change *= gain;
+  for (int tile = 0; tile < meter->change.width * meter->change.height; tile++)
+    meter->followed_change[tile] *= gain;
+}
+
 const NoiseMap *
 rlx_noise_meter_map (const NoiseMeter *meter)
 {

@@ -22,6 +22,9 @@ typedef struct {
 NoiseMeter *rlx_noise_meter_new (Arena *arena, const Compute *compute, const Scene *scene);
 
 /* The same for the meter's whole life. */
+/* Follows a change of the working units. */
+void rlx_noise_meter_rescale (NoiseMeter *meter, float gain);
+
 const NoiseMap *rlx_noise_meter_map (const NoiseMeter *meter);
 
 /* The first witness, for each row of tiles as it is read. */

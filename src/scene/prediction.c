@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Subjects turn and bend, and one block sees little of them, so their errors must fade quickly. */
-#define SUBJECT_FRAMES 2
+#define SUBJECT_FRAMES ((int16_t) TUNE (SF, 1))
 
 Prediction
 rlx_prediction_new (Arena *arena, const Scene *scene)

@@ -218,17 +218,29 @@ hold_margins (ValidityFinder *finder, int y, bool at_once)
 /* Cameras write numbers into the first or last rows. They lie as far outside the scene's values as
  * those reach; a real thing that does so is seen a few pixels further in. */
 static void
-mark_telemetry (const Plane *cells, int y, const Interior *interior, const Scene *scene)
+mark_telemetry (const Plane *pixels, int cell_y, const Interior *interior, const Scene *scene)
 {
   const int reach = max_int (
       interior->highest - interior->lowest, (int) (BLACK_TOLERANCE * scene->levels.quantum));
-  const int16_t *row = plane_row (cells, y);
-  int16_t *valid = plane_row (&scene->validity, y);
+  const int low = interior->lowest - reach, high = interior->highest + reach;
+  /* What lies beyond a stretched range has been squeezed towards it, so each pixel counts. */
+  const int least = scene->levels.is_stretched ? UNITS_BLACK : 0,
+            most = scene->levels.is_stretched ? UNITS_WHITE : UNITS_MAX;
+  int16_t *valid = plane_row (&scene->validity, cell_y);
 
-  for (int x = 0; x < cells->width && interior->lowest <= interior->highest; x++)
-    valid[x] &=
-        (int16_t) - (row[x] >= interior->lowest - reach && row[x] <= interior->highest + reach);
-  rlx_row_extend (valid, cells->width);
+  for (int y = 0; y < CELL_SIZE && interior->lowest <= interior->highest; y++) {
+    const int16_t *row = plane_row_clamped (pixels, cell_y * CELL_SIZE + y);
+
+    for (int x = 0, width = scene->validity.width; x < width; x++, row += CELL_SIZE) {
+      const int mean = (row[0] + row[1] + row[2] + row[3]) / CELL_SIZE;
+      bool is_usual = (mean >= low) & (mean <= high);
+
+      for (int i = 0; i < CELL_SIZE; i++)
+        is_usual &= (row[i] >= least) & (row[i] <= most);
+      valid[x] &= (int16_t) -is_usual;
+    }
+  }
+  rlx_row_extend (valid, scene->validity.width);
 }
 
 /* Black around a window in the middle of the frame is part of the scene. */
@@ -271,7 +283,7 @@ rlx_validity_follow (ValidityFinder *finder, const Pyramid *frame, Scene *scene)
     if (hold_margins (finder, y, scene->fresh) || scene->fresh || is_outer)
       draw_row (finder, scene, y);
     if (is_outer && cells->height >= PROBES)
-      mark_telemetry (cells, y, &interior, scene);
+      mark_telemetry (&frame->at[SCALE_FULL][0], y, &interior, scene);
   }
   box = box_around (finder->held, cells);
   scene->bounds = (Rect){ box.x * CELL_SIZE, box.y * CELL_SIZE,

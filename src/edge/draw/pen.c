@@ -183,7 +183,7 @@ typedef enum {
 static bool
 is_worth_drawing (int count, PointKind before, PointKind after)
 {
-  return count >= ((before == POINT_COVERED) == (after == POINT_COVERED) ? 1 : SHORTEST_CHAIN);
+  return count >= (before == POINT_COVERED && after == POINT_COVERED ? 1 : before == POINT_COVERED || after == POINT_COVERED ? SHORTEST_CHAIN : TUNE (MINRUN, 2));
 }
 
 /* Draws each run of points of one kind as a stroke. */

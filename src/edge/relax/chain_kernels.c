@@ -8,9 +8,9 @@
 
 #define LEAST ((float) SETTLED_BLANK / UINT8_MAX)
 #define MOST ((float) SETTLED_EDGE / UINT8_MAX)
-/* That result is this much what a cold start decides. As it is over half, a cold start that keeps
+/* What is remembered of a frame is this much what a cold start decides. As it is over half, a cold start that keeps
  * to its answer has its way. */
-#define COLD_SHARE 0.6f
+#define COLD_SHARE TUNE (COLD, 0.35f)
 #define BEND_STRIDES 4 /* 1, 2, 4 and 8 points either way */
 
 static void
@@ -234,13 +234,11 @@ static void
 mark (const Batch *shared, const float *cold)
 {
   const Batch batch = *shared;
-  const VecF32 moving_pace = splat_f32 (rlx_edge_model.record_pace),
-               still_pace = splat_f32 (rlx_edge_model.still_pace);
+  const float pace = rlx_edge_model.record_pace;
 
   for (int i = 0; i < batch.count; i += LANES_32) {
     const VecI32 marks = load_i32 (batch.points.marks + i), label = marks & LABEL_BITS;
     const VecF32 warm = load_f32 (batch.warm + i), before = record_of (marks);
-    const VecF32 pace = select_f32 ((marks & MARK_IS_STILL) != 0, still_pace, moving_pace);
     const VecF32 result = warm + COLD_SHARE * (load_f32 (cold + i) - warm);
     /* Away from the middle, or rounding would stop it short of never and always. */
     const VecF32 record =

@@ -273,7 +273,7 @@ cost_halo (const Likelihood *likelihood, const QuadValues *quads, const Priors *
         priors->flanked[id].chunk[chunk]);
 
     costs[phase] = add_cost (costs[phase], likelihood, 0, id,
-        min_i16 (excess, splat_i16 (INT16_MAX / (int) TUNE (HALO_GAIN, 24))) * (int16_t) TUNE (HALO_GAIN, 12), quads->weight[0]);
+        min_i16 (excess, splat_i16 (INT16_MAX / (int) TUNE (HALO_GAIN, 24))) * (int16_t) TUNE (HALO_GAIN, 24), quads->weight[0]);
   }
 }
 

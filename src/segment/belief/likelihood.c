@@ -13,24 +13,24 @@
 #define POOLING_SIDE 3.0f
 /* Classes mostly share their texture, which puts a boundary near halfway between two means, where
  * a person would draw it. With all of its own, a broad class swallows the rim of a narrow one. */
-#define OWN_TEXTURE_SHARE 0.2f
+#define OWN_TEXTURE_SHARE TUNE (OT, 0.2f)
 /* A chroma sample serves this many pixels, and must not be counted that many times. */
 #define PIXELS_PER_CHROMA 4
 /* On an edge it is also a blend of two classes. A sigma of at least this share of the way between
  * classes keeps such a strip from being taken for a third. */
-#define CHROMA_BLEND 0.6f
+#define CHROMA_BLEND TUNE (CB, 0.4f)
 
 /* Texture is correlated, so sites are not independent witnesses to a surface. The variance of the
- * classes' texture counts this many times in grey, and more with the root of the planes. */
+ * classes' texture counts this many times for each plane. */
 #define CLASS_TEMPERING TUNE (CLASS_TEMPERING, 1.15f)
 /* The square of the texture around a pixel counts this many times, but for no more than this many of
  * the classes': dense print is as busy as any texture, and only its contrast tells it apart. */
 #define LOCAL_TEMPERING TUNE (LOCAL_TEMPERING, 20)
-#define MOST_LOCAL 6
+#define MOST_LOCAL TUNE (ML, 6)
 /* A coarse site on a slope is a blend, with a sigma of this many times its distance from the nearer
  * side. That counts from this many times the classes' roughness. */
-#define SLOPE_SIGMAS 2
-#define USUAL_SLOPES 2
+#define SLOPE_SIGMAS TUNE (SS, 2)
+#define USUAL_SLOPES TUNE (US, 2)
 
 /* The rest have one value in noise and one in texture, and are halfway where the variance of the
  * texture is this share of the noise's. The scene's noise includes the finest texture, and pure noise
@@ -39,7 +39,7 @@
 /* Of a block's 256 sites. Noise takes many rounds to clear, a few sites at a time; in texture the
  * last few changes only trade one fair answer for another. */
 #define SETTLED_IN_NOISE 3
-#define SETTLED_IN_TEXTURE 16
+#define SETTLED_IN_TEXTURE TUNE (ST, 16)
 /* In noise, pixels know better than the coarse map. */
 #define COARSE_LEAD_IN_TEXTURE (TUNE (LEAD, 2) * FULL_SUPPORT)
 /* The first stops a pixel between two classes from dithering. The last also outweighs what the coarse
@@ -49,10 +49,10 @@
 #define HOLD_IN_MOTION TUNE (HOLD_IN_MOTION, 64)
 
 /* A class lies between two others if the way through it is no longer than this, over the straight
- * one. Its halo is steeper than this many times its roughness. */
+ * one. Its halo is steeper than this many times its roughness, and than this many sigmas of noise. */
 #define HALO_DETOUR 1.15f
-#define HALO_SLOPES 1.75f
-#define LEAST_TEXTURED_FOR_HALOS TUNE (HALO_TEX, 0.1f) /* blur leaves the classes some */
+#define HALO_SLOPES TUNE (HS, 1.75f)
+#define HALO_SIGMAS TUNE (HSG, 1.5f)
 #define CLEARLY_BEATEN 0.6f /* of the way to the next class */
 
 typedef struct {
@@ -131,7 +131,7 @@ set_classes (Likelihood *likelihood, const Labelling *labelling, const Spacing *
   const float score_per_nat = FULL_SUPPORT / (float) log ((1 - p_e) / p_e);
   const float side = coarse ? (float) (1 << labelling->appearance->coarse_scale) : 1;
   const float tempering = labelling->appearance->of_surfaces
-                              ? CLASS_TEMPERING * sqrtf ((float) scene->n_planes)
+                              ? CLASS_TEMPERING * (float) scene->n_planes
                               : 1 / side;
   const float noise = noise_variance (scene, 0, side), texture = tempering * classes->texture;
   /* Steps are lengthened, and weigh more, until the squares reach most of the way across the
@@ -180,19 +180,20 @@ find_extents (Likelihood *likelihood)
 }
 
 static void
-find_halos (Likelihood *likelihood, const Classes *classes, const Spacing *spacing)
+find_halos (Likelihood *likelihood, const Classes *classes, const Spacing *spacing, float noise)
 {
   FOR_EACH (id, classes->active) {
+    const float steepest = max_float (HALO_SLOPES * classes->roughness[id], HALO_SIGMAS * noise);
     const LabelSet others = classes->active & ~(1u << id);
     const float *from_id = spacing->between[id];
 
-    likelihood->steepest[id] = (int16_t) fminf (HALO_SLOPES * classes->roughness[id], UNITS_MAX);
+    likelihood->steepest[id] = (int16_t) min_float (steepest, UNITS_MAX);
     FOR_EACH (a, others) {
       FOR_EACH (c, others & ~all_below (a + 1)) {
         const float across = spacing->between[a][c];
 
         if (from_id[a] + from_id[c] < HALO_DETOUR * across &&
-            max_float (from_id[a], from_id[c]) < across) {
+            max_float (from_id[a], from_id[c]) < across && across > 2 * steepest) {
           likelihood->opposite[id][a] |= 1u << c;
           likelihood->has_halos = true;
         }
@@ -240,7 +241,7 @@ rlx_likelihood_init (Likelihood *likelihood, const Labelling *labelling, bool co
     likelihood->weighing.local = smoothing * LOCAL_TEMPERING;
     likelihood->weighing.most_local = MOST_LOCAL * classes->texture;
     likelihood->weighing.usual_in_noise = rlx_texture_of_noise (scene) / SIGMA_ONE;
-    if (smoothing > LEAST_TEXTURED_FOR_HALOS)
-      find_halos (likelihood, classes, &spacing);
   }
+  if (labelling->appearance->of_surfaces && !coarse)
+    find_halos (likelihood, classes, &spacing, sqrtf (noise_variance (scene, 0, 1)));
 }

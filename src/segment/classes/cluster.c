@@ -13,10 +13,6 @@
 /* A change that repaints nothing counts as this share, so that a tiny class does not flicker. */
 #define LEAST_REPAINT TUNE (LEAST_REPAINT, 0.002f)
 
-/* A bin this near to a second centre could be either's, and barely counts towards a mean. The tail
- * of a large class would otherwise drag a small one in. */
-#define AMBIGUOUS_SIGMAS 2.0f
-#define AMBIGUOUS_WEIGHT 0.01f
 /* Beyond this many variances of the picture a bin's pull fades, so a glint cannot drag a class. */
 #define OUTLIER_VARIANCES 4.0f
 
@@ -26,7 +22,7 @@
 #define QUICK_ROUNDS ((int) TUNE (QUICK_ROUNDS, 4))
 #define FOLLOWING_ROUNDS 2
 #define SMALL_MOVE TUNE (SMALL_MOVE, 0.05f)
-#define FULL_ROUNDS 24
+#define FULL_ROUNDS ((int) TUNE (FR, 24))
 /* Rounds end when no centre moves this share of the picture's standard deviation. */
 #define RESTING_MOVE 0.002f
 
@@ -166,10 +162,7 @@ recentre (const Clustering *clustering, Centres *centres)
 
   for (int bin = 0; bin < histogram->n_bins; bin++) {
     const float excess = assignment->nearest[bin] - histogram->explained[bin];
-    const bool ambiguous =
-        assignment->second[bin] < AMBIGUOUS_SIGMAS * AMBIGUOUS_SIGMAS * histogram->noise[bin];
-    const float weight = histogram->weight[bin] * (excess > cap ? cap / excess : 1) *
-                         (ambiguous ? AMBIGUOUS_WEIGHT : 1);
+    const float weight = histogram->weight[bin] * (excess > cap ? cap / excess : 1);
     float *sum = sums[assignment->centre[bin]];
 
     for (int plane = 0; plane < MAX_PLANES; plane++)

@@ -23,6 +23,7 @@
 /* Pure white and black are mostly captions and glare, and no measure of anything. They are charged
  * as if no further from a class than the picture's standard deviation, or this many quanta. */
 #define CLIPPED_DISTANCE TUNE (CLIPPED_DISTANCE, 24)
+#define PLAIN_SIGMAS TUNE (HPS, 6)
 #define CLIPPING_MARGIN 2 /* quanta */
 /* The spread only sets scales, so every few samples will do. */
 #define SPREAD_STRIDE 5
@@ -102,7 +103,7 @@ add_samples (Histogram *histogram, const Samples *samples, const Plane *boost, i
 
   for (const Sample *sample = samples->at; sample < end; sample++) {
     const float factor = factor_of (sample, boost), noise = factor * factor * sample->variance;
-    const float weight = sample->weight * spread / (spread + noise);
+    const float weight = sample->weight * spread / (spread + noise + factor * factor * sample->blend);
     const Point point = point_of (sample, n_planes, factor);
     const float from_middle = fabsf (sample->value[0] - (UNITS_BLACK + UNITS_WHITE) / 2.0f);
     /* Sure samples are kept apart from loose ones, which would excuse them. */
@@ -127,6 +128,18 @@ add_samples (Histogram *histogram, const Samples *samples, const Plane *boost, i
     histogram->smoothness[bin] += sample->weight / sample->roughness;
     histogram->light[bin] += sample->weight / factor;
   }
+}
+
+/* A bin has half its say if its noise is `sure`. One far beyond the rest of the picture is plainly
+ * different, however rough the thing that it lies on. */
+static float
+sureness (const Histogram *histogram, int bin, float sure)
+{
+  const Point point = bin_point (histogram, bin);
+  const float beyond = squared_distance (&point, &histogram->mean) / (PLAIN_SIGMAS * PLAIN_SIGMAS) - histogram->variance;
+  const float tolerated = sure + max_float (beyond, 0);
+
+  return tolerated / (tolerated + histogram->noise[bin]);
 }
 
 void
@@ -162,7 +175,7 @@ rlx_histogram_fill (Histogram *histogram, const Samples *samples, const Scene *s
     histogram->cap[bin] = 2 * histogram->cap[bin] > histogram->count[bin]
                               ? max_float (histogram->variance / 2, clipped * clipped)
                               : FLT_MAX;
-    histogram->say[bin] = histogram->count[bin] * sure / (sure + histogram->noise[bin]);
+    histogram->say[bin] = histogram->count[bin] * sureness (histogram, bin, sure);
     histogram->total += histogram->count[bin];
   }
   for (int bin = histogram->n_bins; bin < round_up (histogram->n_bins, BIN_ALIGN); bin++)

@@ -15,9 +15,9 @@
 
 #define DEGREES 16 /* on the longer side */
 #define POINTS_PER_DEGREE 2 /* at least */
-#define SUPPLE_ROUNDS ((int) TUNE (SUPPLE_ROUNDS, 10))
-#define ROUNDS (SUPPLE_ROUNDS + (int) TUNE (POLISH_ROUNDS, 14))
-#define CONJUGATE_STEPS ((int) TUNE (CONJUGATE_STEPS, 5))
+#define SUPPLE_ROUNDS ((int) TUNE (SUPPLE_ROUNDS, 13))
+#define ROUNDS (SUPPLE_ROUNDS + (int) TUNE (POLISH_ROUNDS, 17))
+#define CONJUGATE_STEPS ((int) TUNE (CONJUGATE_STEPS, 6))
 
 /* How much the light may at first change from point to point, as a share of itself, and how much
  * of that doubt is left after each round. A pair joins once it can be off by no more than the

@@ -203,18 +203,9 @@ own_gradient (const Tuning *tuning, const EdgeModel *model, Measures cell)
 }
 
 VECTOR_INLINE VecI16
-to_units (const VecF32 halves[2])
+to_units (const VecF32 halves[2], float share)
 {
-  const VecF32 most = splat_f32 (INT16_MAX);
-
-  return (VecI16) (to_i32 (min_f32 (halves[0] + 1, most)) | to_i32 (min_f32 (halves[1] + 1, most)) << 16);
-}
-
-/* Shares up to 4. */
-VECTOR_INLINE VecI16
-share_of (VecI16 threshold, float share)
-{
-  return min_i16 (scale_i16 (threshold, splat_i16 ((int16_t) (8192 * share))), splat_i16 (INT16_MAX / 4)) * 4;
+  return (VecI16) (to_i32 (clamp_f32 (share * halves[0] + 0.5f, 1, INT16_MAX)) | to_i32 (clamp_f32 (share * halves[1] + 0.5f, 1, INT16_MAX)) << 16);
 }
 
 typedef struct {
@@ -239,13 +230,13 @@ judge_cells (const Tuning *tuning, const EdgeModel *model, const Surroundings *r
     bolds[odd] = tuning->small_bold * cell.light;
     thresholds[odd] = max_f32 (max_f32 (salient_gradient (tuning, model, cell), own_gradient (tuning, model, cell)), floors[odd]);
   }
-  threshold = to_units (thresholds);
-  floor = to_units (floors);
-  candidate = max_i16 (share_of (threshold, model->candidate), floor);
+  threshold = to_units (thresholds, 1);
+  floor = to_units (floors, 1);
+  candidate = max_i16 (to_units (thresholds, model->candidate), floor);
   store_i16 (to->threshold + i, threshold);
-  store_i16 (to->bold + i, to_units (bolds));
+  store_i16 (to->bold + i, to_units (bolds, 1));
   store_i16 (to->candidate + i, candidate);
-  store_i16 (to->anchor + i, max_i16 (candidate, share_of (threshold, model->anchor)));
+  store_i16 (to->anchor + i, max_i16 (candidate, to_units (thresholds, model->anchor)));
   /* The peak is of intensity alone, and noise adds about the floor to it. */
   if (n_planes > 1 && tuning->scale > 0)
     steepest = max_i16 (steepest, add_saturated_i16 (coarse, coarse));
