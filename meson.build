@@ -38,5 +38,6 @@ if dependency('glib-2.0', required: tests_option).found()
     subdir('docs/examples')
   endif
   subdir('tests')
+  subdir('tools/edges')
   subdir('tools/outlines')
 endif

@@ -102,10 +102,6 @@ analyse (void *state, const Request *request, RelaxStats *stats)
   rlx_worklist_mark (lines->scene, &lines->redrawn);
   lines->list = lines->evidence->find (
       lines->finder, &lines->redrawn, request->settings->sensitivity, lines->warm);
-  if (TUNE (DBG, 0)) { const Scene *s = lines->scene; static int c; static double a[12]; int n = s->due.width * s->due.height; //TMP
-   for (int i = 0; i < n; i++) { a[0] += 100. * !!plane_row (&s->due, i / s->due.width)[i % s->due.width] / n; a[1] += 100. * tile_moves (&s->motion[i]) / n; a[2] += 100. * !!s->motion[i].subject_cells / n; a[8] += 100. * !!plane_row (&lines->redrawn, i / s->due.width)[i % s->due.width] / n;} //TMP
-   for (int i = 0; i < lines->list->count; i++) a[3 + lines->list->chains[i].scale] += lines->list->chains[i].count; a[7] += lines->list->count; //TMP
-   if (++c % 12 == 0) { __builtin_printf ("due %.0f redrawn %.0f moves %.0f subj %.0f pts %.0f %.0f %.0f %.0f chains %.0f\n", a[0]/12, a[8]/12, a[1]/12, a[2]/12, a[3]/12,a[4]/12,a[5]/12,a[6]/12,a[7]/12); __builtin_memset (a, 0, sizeof a); } } //TMP
   effort = rlx_chains_relax (lines->relaxer, lines->list, &rule);
   rlx_workers_run (workers, workers->count, prepare_task, lines);
   rlx_workers_run (workers, workers->count, draw_task, lines);

@@ -1,11 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* The values are written by tools/edges/fit.py, in the order of the fields. */
-#define rlx_edge_model shipped_model //TMP
 #include "edge/model.h"
-#undef rlx_edge_model //TMP
-#include <stdlib.h> //TMP
 
-/*TMP*/ EdgeModel rlx_edge_model = {
+const EdgeModel rlx_edge_model = {
   .dark = 45.0f,
   .bias = 0.319f,
   .quiet_power = 0.718f,
@@ -38,9 +35,10 @@
   .slope = 3.01f,
   .beyond_the_end = 0.24f,
   .record_octaves = 14.0f,
-  .neutral_record = 0.58f,
+  .neutral_record = 0.68f,
   .clear_octaves = 1.3f,
   .record_pace = 0.5f,
+  .moving_pace = 0.08f,
   .reach_pixels = 4.5f,
   .reach_samples = 1.6f,
   .outline_pace = 0.39f,
@@ -53,4 +51,3 @@
   .outline_gradient = 0.27f,
   .outline_bend_cost = 0.103f,
 };
-__attribute__((constructor)) static void tmp_(void){if(getenv("dark"))rlx_edge_model.dark=atof(getenv("dark"));if(getenv("bias"))rlx_edge_model.bias=atof(getenv("bias"));if(getenv("quiet_power"))rlx_edge_model.quiet_power=atof(getenv("quiet_power"));if(getenv("least_quiet"))rlx_edge_model.least_quiet=atof(getenv("least_quiet"));if(getenv("structure_power"))rlx_edge_model.structure_power=atof(getenv("structure_power"));if(getenv("least_structure"))rlx_edge_model.least_structure=atof(getenv("least_structure"));if(getenv("coarse_weight"))rlx_edge_model.coarse_weight=atof(getenv("coarse_weight"));if(getenv("bold"))rlx_edge_model.bold=atof(getenv("bold"));if(getenv("noise_scale"))rlx_edge_model.noise_scale=atof(getenv("noise_scale"));if(getenv("coarse_bias"))rlx_edge_model.coarse_bias=atof(getenv("coarse_bias"));if(getenv("fine_bias"))rlx_edge_model.fine_bias=atof(getenv("fine_bias"));if(getenv("coarse_bold_bias"))rlx_edge_model.coarse_bold_bias=atof(getenv("coarse_bold_bias"));if(getenv("fine_bold_bias"))rlx_edge_model.fine_bold_bias=atof(getenv("fine_bold_bias"));if(getenv("noise_sigmas"))rlx_edge_model.noise_sigmas=atof(getenv("noise_sigmas"));if(getenv("finest_sigmas"))rlx_edge_model.finest_sigmas=atof(getenv("finest_sigmas"));if(getenv("least_quanta"))rlx_edge_model.least_quanta=atof(getenv("least_quanta"));if(getenv("texture_noise"))rlx_edge_model.texture_noise=atof(getenv("texture_noise"));if(getenv("coarse_share"))rlx_edge_model.coarse_share=atof(getenv("coarse_share"));if(getenv("unsure_share"))rlx_edge_model.unsure_share=atof(getenv("unsure_share"));if(getenv("sure_sigmas"))rlx_edge_model.sure_sigmas=atof(getenv("sure_sigmas"));if(getenv("chroma_weight"))rlx_edge_model.chroma_weight=atof(getenv("chroma_weight"));if(getenv("candidate"))rlx_edge_model.candidate=atof(getenv("candidate"));if(getenv("anchor"))rlx_edge_model.anchor=atof(getenv("anchor"));if(getenv("faint_octaves"))rlx_edge_model.faint_octaves=atof(getenv("faint_octaves"));if(getenv("small_bold"))rlx_edge_model.small_bold=atof(getenv("small_bold"));if(getenv("softness_from"))rlx_edge_model.softness_from=atof(getenv("softness_from"));if(getenv("softness_cost"))rlx_edge_model.softness_cost=atof(getenv("softness_cost"));if(getenv("bend_cost"))rlx_edge_model.bend_cost=atof(getenv("bend_cost"));if(getenv("least_bend"))rlx_edge_model.least_bend=atof(getenv("least_bend"));if(getenv("slope"))rlx_edge_model.slope=atof(getenv("slope"));if(getenv("beyond_the_end"))rlx_edge_model.beyond_the_end=atof(getenv("beyond_the_end"));if(getenv("record_octaves"))rlx_edge_model.record_octaves=atof(getenv("record_octaves"));if(getenv("neutral_record"))rlx_edge_model.neutral_record=atof(getenv("neutral_record"));if(getenv("clear_octaves"))rlx_edge_model.clear_octaves=atof(getenv("clear_octaves"));if(getenv("record_pace"))rlx_edge_model.record_pace=atof(getenv("record_pace"));if(getenv("reach_pixels"))rlx_edge_model.reach_pixels=atof(getenv("reach_pixels"));if(getenv("reach_samples"))rlx_edge_model.reach_samples=atof(getenv("reach_samples"));if(getenv("outline_pace"))rlx_edge_model.outline_pace=atof(getenv("outline_pace"));if(getenv("outline_threshold"))rlx_edge_model.outline_threshold=atof(getenv("outline_threshold"));if(getenv("outline_margin"))rlx_edge_model.outline_margin=atof(getenv("outline_margin"));if(getenv("outline_octaves"))rlx_edge_model.outline_octaves=atof(getenv("outline_octaves"));if(getenv("outline_clear"))rlx_edge_model.outline_clear=atof(getenv("outline_clear"));if(getenv("outline_least_gradient"))rlx_edge_model.outline_least_gradient=atof(getenv("outline_least_gradient"));if(getenv("outline_placing"))rlx_edge_model.outline_placing=atof(getenv("outline_placing"));if(getenv("outline_gradient"))rlx_edge_model.outline_gradient=atof(getenv("outline_gradient"));if(getenv("outline_bend_cost"))rlx_edge_model.outline_bend_cost=atof(getenv("outline_bend_cost"));} //TMP

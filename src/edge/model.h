@@ -46,6 +46,7 @@ typedef struct {
   float neutral_record; /* which counts neither for nor against */
   float clear_octaves; /* above its threshold, a point owes nothing for having been no edge */
   float record_pace; /* the share of each new result in the record */
+  float moving_pace; /* the same for a moving line that only a cold start finds */
   float reach_pixels; /* how far an end looks for a line to close on */
   float reach_samples; /* and how many samples of its scale more */
 

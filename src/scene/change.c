@@ -17,6 +17,9 @@
 #define ALLOWANCE_MEDIANS 6.0f
 #define LEAST_ALLOWANCE 0.08f /* for codecs that renew a few blocks at a time */
 #define MOST_ALLOWANCE 0.2f
+#define RENEWED_SHARE 0.7f /* of the details */
+#define RENEWAL_PROBES 64
+#define USUAL_FRAMES 4
 /* At a cut, the picture changes on average by this share of its contrast, beyond its noise. */
 #define CUT_CHANGE 0.4f
 
@@ -28,6 +31,7 @@ struct ChangeMeter {
   const Plane *loudness;
   Plane least_structure; /* for a row of tiles */
   float *row_gains;
+  float usual_peak; /* negative until it is known */
   CellChanges changes;
 };
 
@@ -105,8 +109,14 @@ depth_of (const Relighting *light, float contrast)
   return fabsf (light->chroma_gain - 1) * contrast + bands * (UNITS_NEUTRAL - UNITS_BLACK);
 }
 
+/* The cells with clear structure, among those probed. */
+typedef struct {
+  int count;
+  Place at[PROBES];
+} Details;
+
 static float
-measure_allowance (const ChangeMeter *meter, const CellPair *cells)
+measure_allowance (const ChangeMeter *meter, const CellPair *cells, Details *details)
 {
   const Rect all = { 0, 0, cells->now->width, cells->now->height };
   const int count = min_int (all.width * all.height, PROBES);
@@ -129,12 +139,54 @@ measure_allowance (const ChangeMeter *meter, const CellPair *cells)
                            plane_row (cells->before, at.y)[at.x]);
 
     shares[n_structured] = (fabsf (difference) - noise) / max_float (structure, least);
+    details->at[n_structured] = at;
     n_structured += structure > max_float (least, STRUCTURE_SIGMAS * noise);
   }
+  details->count = n_structured;
   if (n_structured < LEAST_PROBES)
     return LEAST_ALLOWANCE;
   return clamp_float (ALLOWANCE_MEDIANS * rlx_quantile (shares, n_structured, 0.5f),
       LEAST_ALLOWANCE, MOST_ALLOWANCE);
+}
+
+/* The largest change of any pixel in a cell's first two rows. */
+static float
+peak_change (const ChangeMeter *meter, const Pyramid *frame, Place cell)
+{
+  const Exposure exposure = as_seen_now (&meter->changes.light, 0, cell.y);
+  float peak = 0;
+
+  for (int y = cell.y * CELL_SIZE; y < cell.y * CELL_SIZE + 2; y++) {
+    const int16_t *now = plane_row_clamped (pyramid_finest (frame, 0), y),
+                  *before = plane_row_clamped (pyramid_finest (&meter->scene->picture, 0), y);
+
+    for (int x = cell.x * CELL_SIZE; x < (cell.x + 1) * CELL_SIZE; x++)
+      peak = max_float (peak, fabsf ((float) now[x] - exposure_apply (exposure, before[x])));
+  }
+  return peak;
+}
+
+static float
+measure_renewal (ChangeMeter *meter, const Pyramid *frame, const Details *details, bool anew)
+{
+  const int step = divide_up (max_int (details->count, 1), RENEWAL_PROBES);
+  float peaks[RENEWAL_PROBES], peak, usual;
+  int count = 0;
+
+  for (int i = 0; i < details->count; i += step) {
+    const Place at = details->at[i];
+
+    if (!tile_moves (scene_motion_row (meter->scene, at.y / TILE_CELLS_Y) + at.x / TILE_CELLS_X))
+      peaks[count++] = peak_change (meter, frame, at);
+  }
+  if (count < LEAST_PROBES) {
+    meter->usual_peak = -1;
+    return 0;
+  }
+  peak = rlx_quantile (peaks, count, 1 - RENEWED_SHARE);
+  usual = anew || meter->usual_peak < 0 ? peak : meter->usual_peak;
+  meter->usual_peak = usual + (peak - usual) / USUAL_FRAMES;
+  return max_float (peak - usual, 0);
 }
 
 static void
@@ -194,6 +246,7 @@ rlx_change_measure (ChangeMeter *meter, const Pyramid *frame, const Prediction *
   CellPair cells = { meter->scene, &frame->at[SCALE_CELL][0], &prediction->cells[0],
     &prediction->ages, window, rlx_noise_of_mean (&noise[0], CELL_SIZE) };
   const Exposure change = rlx_gain_of_frame (&cells);
+  Details details;
   float allowance;
 
   cells.known = exposure_then (window, change);
@@ -205,7 +258,8 @@ rlx_change_measure (ChangeMeter *meter, const Pyramid *frame, const Prediction *
     .band_share = 1 / (frames + 1),
   };
   light->depth = depth_of (light, statistics->contrast[0]);
-  allowance = measure_allowance (meter, &cells);
+  allowance = measure_allowance (meter, &cells, &details);
+  meter->changes.renewal = measure_renewal (meter, frame, &details, frames < 2);
   for (int plane = 0; plane < frame->n_planes; plane++) {
     const float cell_noise =
         rlx_noise_of_mean (&noise[plane], (float) (CELL_SIZE >> finest_scale (plane)));

@@ -23,6 +23,9 @@ typedef struct {
    * motion err most where there is most to err about. Zero beside the rows. */
   Plane residual[MAX_PLANES];
   Plane mismatch; /* what is left even if the cell is two pixels out of place, in any plane */
+  /* By how much more than of late the pixels of nearly every still detail have changed, in units. A
+   * codec does that at a key frame. */
+  float renewal;
   bool is_cut;
 } CellChanges;
 

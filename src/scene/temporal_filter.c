@@ -9,17 +9,19 @@
 
 /* The picture has changed where a sample, a cell or a block of 3x3 cells leaves the mean by this
  * many sigmas of the noise that changes, and by this many quanta. The second is about the faintest
- * step that either analyser shows, spread over that area, and less is a codec's doing. */
+ * step that either analyser shows, spread over that area, and less is a codec's doing. At a key frame,
+ * so is this many times the renewal more. */
 typedef struct {
-  float sigmas, quanta;
+  float sigmas, quanta, renewals;
 } Threshold;
 
-static const Threshold sample_test = { 6.5f, 6 }, cell_test = { 5, 2.7f },
-                       block_test = { 4.2f, 1.35f };
+static const Threshold sample_test = { 6.5f, 6, 8 }, cell_test = { 5, 2.7f, 1.4f },
+                       block_test = { 4.2f, 1.35f, 0.7f };
 
 /* Where a subject moves, change is the rule: the sigmas are multiplied by this, and the quanta
  * do not apply. */
 #define SUBJECT_DISCOUNT 0.65f
+#define MOST_RENEWAL 2.5f /* quanta; more is no codec's doing */
 #define MOVING_INTERVAL 4 /* the most frames that a result is carried along for */
 #define TILE_ROWS_PER_TASK 4
 #define TASK_CELL_ROWS (TILE_ROWS_PER_TASK * TILE_CELLS_Y)
@@ -333,10 +335,11 @@ static Limit
 limit_for (const TemporalFilter *filter, Threshold threshold, float noise, float count)
 {
   /* Short of where a sum saturates. */
-  const float most = 0.9f * INT16_MAX;
+  const float most = 0.9f * INT16_MAX, quantum = filter->scene->levels.quantum;
+  const float renewal = min_float (filter->input->changes->renewal, MOST_RENEWAL * quantum);
 
   return (Limit){ (int16_t) (SUBJECT_DISCOUNT * min_float (count * threshold.sigmas * noise, most)),
-    (int16_t) (count * threshold.quanta * filter->scene->levels.quantum) };
+    (int16_t) (count * (threshold.quanta * quantum + threshold.renewals * renewal)) };
 }
 
 static void

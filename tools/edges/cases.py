@@ -56,9 +56,9 @@ def one_to_one(detector: Detector, truths: Sequence[Mask]) -> Judge:
     def judge(edges: Image) -> Counts:
         size = len(edges) / height
         if size > 1:
-            points = (cv2.findNonZero(edges | _corner(edges))[:, 0] / size).astype(int)
+            rows, columns = np.divmod(np.flatnonzero(edges > 0), edges.shape[1])
             edges = np.zeros((height, width), np.uint8)
-            edges[points[:, 1], points[:, 0]] = 255
+            edges[(rows / size).astype(int), (columns / size).astype(int)] = 255
             edges = 255 * boundary.thin(edges).view(np.uint8)
         marks = cv2.copyMakeBorder(edges, PAD, PAD, PAD, PAD, cv2.BORDER_CONSTANT)
         pairs = sum(detector.pair(marks, one, offsets, 1 + i) for i, one in enumerate(people))
@@ -66,12 +66,6 @@ def one_to_one(detector: Detector, truths: Sequence[Mask]) -> Judge:
         return Counts(drawn - np.count_nonzero(marks == 255), drawn, pairs, sum(map(len, people)))
 
     return judge
-
-
-def _corner(edges: Image) -> Image:
-    z = np.zeros_like(edges)
-    z[0, 0] = 255
-    return z
 
 
 def _load(folder: Path, every: int) -> tuple[list[Image], list[Image], list[list[Mask]]]:
@@ -124,7 +118,7 @@ def things(detector: Detector, bsds: Path) -> Iterator[Case]:
     judges = [one_to_one(detector, truth) for truth in truths]
     yield Case("outlines", 5.5, greys, judges)
     yield Case("colour", 1.5, colours[::2], judges[::2])
-    yield Case("noisy colour", 1, [scenes.noisy(one, 30, rng) for one in colours[1::3]], judges[1::3])
+    yield Case("noisy colour", 1.5, [scenes.noisy(one, 30, rng) for one in colours[1::3]], judges[1::3])
     yield Case("noisy", 2.5, [scenes.noisy(grey, 30, rng) for grey in greys[1::2]], judges[1::2])
     yield Case("dim", 1, [scenes.noisy(grey / 4, 2, rng) for grey in greys[2::3]], judges[2::3])
     sizes = (1.5, 2, 3, 4, 4, 2.5, 3, 4, 4)
@@ -132,7 +126,7 @@ def things(detector: Detector, bsds: Path) -> Iterator[Case]:
         scenes.noisy(cv2.resize(grey, None, fx=size, fy=size, interpolation=cv2.INTER_CUBIC), 2, rng)
         for grey, size in zip(greys[::4], sizes)
     ]
-    yield Case("enlarged", 2.5, large, judges[::4])
+    yield Case("enlarged", 3.5, large, judges[::4])
     yield from _hand_held(detector, greys[1::4], rng)
 
 
@@ -183,10 +177,10 @@ def generated() -> Iterator[Case]:
     noises = ((10, 0), (20, 0), (30, 0), (40, 0), (40, 0), (10, 1), (10, 1), (6, 1))
     yield case("shapes in noise", 2, [shot(scenes.blobs(rng, 20), greys, *n) for n in noises])
     small = [shot(scenes.blobs(rng, 12)[:64, :64] // 2, (70, 200), sigma) for sigma in range(40, 110, 3)]
-    yield case("small shapes in noise", 2.5, small)
+    yield case("small shapes in noise", 3.5, small)
     faint = [shot(scenes.blobs(rng, 24), (119, 125, 131, 137), 1) for _ in range(2)]
-    for motion in ("still", "objects"):
-        film = [shot(labels, greys, *noise) for noise in ((35, 0), (10, 1)) for labels in scenes.film(motion, rng, 12, 22)]
+    for motion in ("still", "objects", "pan"):
+        film = [shot(labels, greys, *noise) for noise in ((40, 0), (10, 1)) for labels in scenes.film(motion, rng, 12, 22)]
         yield replace(case(f"film in noise, {motion}", 1.2, film), warm=True)
     hues = np.array([(190, 90, 91), (70, 153, 81), (95, 115, 211), (120, 120, 120)])
     labels = scenes.blobs(rng, 20)

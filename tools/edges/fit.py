@@ -19,8 +19,22 @@ from scenes import Image
 END_COST = 0.7
 POINT_COST = 0.3
 EVIDENCE = {"multiscale": 0, "outlines": 2}  # as in RelaxEvidence
-SIGNED = ("bias", "coarse_bias", "coarse_bold_bias", "outline_threshold")  # the others are positive, and are searched by their logarithms
-LIMITS = { "candidate": 1.9, "anchor": 1.5, "dark": 45, "clear_octaves": 1.3, "outline_clear": 3, "still_pace": 0.8, "outline_pace": 1, "chroma_weight": 7, "reach_pixels": 4.5, "reach_samples": 1.6, "fine_bias": 1.2, "neutral_record": 0.58, "record_pace": 0.5, "record_octaves": 6, "beyond_the_end": 0.5}
+# The others are positive, and are searched by their logarithms.
+SIGNED = ("bias", "coarse_bias", "coarse_bold_bias", "outline_threshold")
+# The films are too short to show what these cost: lines that appear late, or stay too long.
+KEPT = ("record_octaves", "neutral_record", "record_pace", "moving_pace", "clear_octaves")
+# Beyond these a value would overflow, or buy its score with false lines that no case shows.
+LIMITS = {
+    "anchor": 1.5,
+    "beyond_the_end": 0.5,
+    "chroma_weight": 7,
+    "dark": 45,
+    "fine_bias": 1.2,
+    "outline_clear": 3,
+    "outline_pace": 1,
+    "reach_pixels": 4.5,
+    "reach_samples": 1.6,
+}
 
 
 def loose_ends(edges: Image) -> int:
@@ -81,7 +95,11 @@ def main() -> None:
 
     outlines = arguments.evidence == "outlines"
     detector, whole = Detector(arguments.library, EVIDENCE[arguments.evidence]), read_model()
-    start = {name: value for name, value in whole.items() if name.startswith("outline_") == outlines}
+    start = {
+        name: value
+        for name, value in whole.items()
+        if name.startswith("outline_") == outlines and name not in KEPT
+    }
     all_cases = [*cases.things(detector, arguments.bsds)]
     if not outlines:
         all_cases += [*cases.details(arguments.uded), *cases.generated()]

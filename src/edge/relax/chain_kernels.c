@@ -8,9 +8,6 @@
 
 #define LEAST ((float) SETTLED_BLANK / UINT8_MAX)
 #define MOST ((float) SETTLED_EDGE / UINT8_MAX)
-/* What is remembered of a frame is this much what a cold start decides. As it is over half, a cold start that keeps
- * to its answer has its way. */
-#define COLD_SHARE TUNE (COLD, 0.35f)
 #define BEND_STRIDES 4 /* 1, 2, 4 and 8 points either way */
 
 static void
@@ -230,19 +227,23 @@ relax (Batch *batch, float **column, const ChainRule *rule)
   return effort;
 }
 
+/* A record follows the result, or where that hides what a cold start finds, the cold start. A
+ * moving point is looked at in every frame and by chance is often found, so it is believed slowly. */
 static void
 mark (const Batch *shared, const float *cold)
 {
   const Batch batch = *shared;
-  const float pace = rlx_edge_model.record_pace;
+  const float usual_pace = rlx_edge_model.record_pace, moving_pace = rlx_edge_model.moving_pace;
 
   for (int i = 0; i < batch.count; i += LANES_32) {
     const VecI32 marks = load_i32 (batch.points.marks + i), label = marks & LABEL_BITS;
     const VecF32 warm = load_f32 (batch.warm + i), before = record_of (marks);
-    const VecF32 result = warm + COLD_SHARE * (load_f32 (cold + i) - warm);
-    /* Away from the middle, or rounding would stop it short of never and always. */
+    const VecF32 result = max_f32 (warm, load_f32 (cold + i));
+    const VecF32 pace = select_f32 ((result > warm) & (warm < 0.5f) & ((marks & MARK_IS_STILL) == 0),
+        splat_f32 (moving_pace), splat_f32 (usual_pace));
     const VecF32 record =
         select_f32 (marks < MARK_IS_NEW, before + pace * (result - before), result);
+    /* Away from the middle, or rounding would stop it short of never and always. */
     const VecI32 steps =
         to_i32 (record * (TRACE_RECORD / TRACE_RECORD_STEP) + 0.1f + 0.8f * result);
     const VecI32 probability = to_i32 (UINT8_MAX * warm + 0.5f) & ~LABEL_BITS;

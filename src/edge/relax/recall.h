@@ -42,6 +42,7 @@ recall (const Trails *trails, int scale, bool sides, VecI32 exact_x, VecI32 exac
   const Scene *scene = trails->scene;
   const ByteMap *trail = &trails->of[scale];
   const int half = 1 << scale; /* of a trace's side, in pixels */
+  const int32_t if_still = scene->camera.x == 0 && scene->camera.y == 0 ? MARK_IS_STILL : 0;
   const VecI32 x = (exact_x + PIXEL / 2) >> PIXEL_SHIFT, y = (exact_y + PIXEL / 2) >> PIXEL_SHIFT;
   const VecI32 remembered =
       gather_i16 (scene->remembered.data, (y >> 2) * (int) scene->remembered.stride + (x >> 2));
@@ -57,6 +58,6 @@ recall (const Trails *trails, int scale, bool sides, VecI32 exact_x, VecI32 exac
     traces &= (VecU8) (((traces ^ (VecU8) (label * 0x01010101)) & LABEL_BITS) != 2);
   return select_i32 (remembered != 0,
                      record_among (traces, (label & 1) != 0) << TRACE_SHIFT |
-                         ((shift == 0) & MARK_IS_STILL),
+                         ((shift == 0) & if_still),
                      splat_i32 (MARK_IS_NEW));
 }
