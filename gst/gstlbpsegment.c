@@ -55,13 +55,14 @@ static const GEnumValue output_values[] = {
 };
 
 static const RelaxOutput outputs[] = { RELAX_OUTPUT_LABELS, RELAX_OUTPUT_MEAN,
-  RELAX_OUTPUT_CONFIDENCE, RELAX_OUTPUT_OVERLAY, GST_RELAX_OUTPUT_PASSTHROUGH, RELAX_OUTPUT_MATTE, RELAX_OUTPUT_CUTOUT };
+  RELAX_OUTPUT_CONFIDENCE, RELAX_OUTPUT_OVERLAY, GST_RELAX_OUTPUT_PASSTHROUGH, RELAX_OUTPUT_MATTE,
+  RELAX_OUTPUT_CUTOUT };
 
 static const GstRelaxPreset presets[] = {
   { "low-light", "A grainy picture from a fixed camera", { "p-e", "0.25", "iterations", "16" } },
   { "fastest", "Less time for each frame, and rougher regions", { "iterations", "1" } },
   { "document", "Black print on white paper, under any light",
- { "classes", "2", "model", "surfaces", "select", "brightest", "output", "matte" } },
+      { "classes", "2", "model", "surfaces", "select", "brightest", "output", "matte" } },
   { 0 },
 };
 

@@ -41,7 +41,8 @@ gst_relax_alpha_prefer (GstCaps *caps, const GstCaps *input)
       from.colorimetry.transfer, from.colorimetry.primaries };
     g_autofree gchar *colorimetry = gst_video_colorimetry_to_string (&colors);
 
-    gst_caps_set_simple (wanted, "format", G_TYPE_STRING, gst_video_format_to_string (choices[i]), "colorimetry", G_TYPE_STRING, colorimetry, NULL);
+    gst_caps_set_simple (wanted, "format", G_TYPE_STRING, gst_video_format_to_string (choices[i]),
+        "colorimetry", G_TYPE_STRING, colorimetry, NULL);
     if (gst_caps_can_intersect (caps, wanted)) {
       gst_caps_take (&caps, gst_caps_intersect (caps, wanted));
       break;
@@ -56,6 +57,7 @@ gst_relax_alpha_converter_new (const GstVideoInfo *from, const GstVideoInfo *to,
   /* Chroma is repeated or dropped, so the picture's own samples come through. */
   return gst_video_converter_new (from, to,
       gst_structure_new ("options", GST_VIDEO_CONVERTER_OPT_THREADS, G_TYPE_UINT, n_threads,
-          GST_VIDEO_CONVERTER_OPT_CHROMA_MODE, GST_TYPE_VIDEO_CHROMA_MODE, GST_VIDEO_CHROMA_MODE_NONE,
-          GST_VIDEO_CONVERTER_OPT_DITHER_METHOD, GST_TYPE_VIDEO_DITHER_METHOD, GST_VIDEO_DITHER_NONE, NULL));
+          GST_VIDEO_CONVERTER_OPT_CHROMA_MODE, GST_TYPE_VIDEO_CHROMA_MODE,
+          GST_VIDEO_CHROMA_MODE_NONE, GST_VIDEO_CONVERTER_OPT_DITHER_METHOD,
+          GST_TYPE_VIDEO_DITHER_METHOD, GST_VIDEO_DITHER_NONE, NULL));
 }

@@ -4,7 +4,8 @@
 
 #include <gst/video/video.h>
 
-/* Narrows `caps`, which it takes, to the format and colours that are cheapest to make from `input`. */
+/* Narrows `caps`, which it takes, to the format and colours that are cheapest to make from `input`.
+ */
 GstCaps *gst_relax_alpha_prefer (GstCaps *caps, const GstCaps *input);
 
 /* Copies frames into a format with alpha. */

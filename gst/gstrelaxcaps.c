@@ -27,7 +27,8 @@ static GstStaticCaps vivid_caps = GST_STATIC_CAPS (RAW_CAPS (VIVID_FORMATS));
 static GstStaticCaps grey_caps = GST_STATIC_CAPS (RAW_CAPS ("GRAY8"));
 static GstStaticCaps palette_caps = GST_STATIC_CAPS (RAW_CAPS ("RGB8P"));
 static GstStaticCaps lines_caps = GST_STATIC_CAPS (RAW_CAPS ("{ " PACKED_ALPHA_FORMATS " }"));
-static GstStaticCaps cutout_caps = GST_STATIC_CAPS (RAW_CAPS ("{ " PACKED_ALPHA_FORMATS ", A420 }"));
+static GstStaticCaps cutout_caps =
+    GST_STATIC_CAPS (RAW_CAPS ("{ " PACKED_ALPHA_FORMATS ", A420 }"));
 static GstStaticCaps argb_caps = GST_STATIC_CAPS (RAW_CAPS ("ARGB"));
 
 /* These two hold the formats of the GStreamer that is running, and last as long as the process. */
@@ -143,7 +144,9 @@ transform_painted (GstPadDirection direction, GstCaps *caps)
 GstCaps *
 gst_relax_caps_transform (RelaxOutput output, GstPadDirection direction, GstCaps *caps)
 {
-  g_autoptr (GstCaps) made = gst_static_caps_get (output == RELAX_OUTPUT_LINES ? &lines_caps : output == RELAX_OUTPUT_CUTOUT ? &cutout_caps : &grey_caps);
+  g_autoptr (GstCaps) made = gst_static_caps_get (output == RELAX_OUTPUT_LINES    ? &lines_caps
+                                                  : output == RELAX_OUTPUT_CUTOUT ? &cutout_caps
+                                                                                  : &grey_caps);
 
   if (output == GST_RELAX_OUTPUT_PASSTHROUGH)
     return gst_caps_intersect_full (caps, picture_caps, GST_CAPS_INTERSECT_FIRST);

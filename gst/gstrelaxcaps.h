@@ -19,4 +19,5 @@ void gst_relax_caps_add_pad_templates (GstElementClass *klass);
 GstCaps *gst_relax_caps_transform (RelaxOutput output, GstPadDirection direction, GstCaps *caps);
 
 /* Takes `caps`, and picks from them for `srcpad`. */
-GstCaps *gst_relax_caps_fixate (RelaxOutput output, GstCaps *caps, const GstCaps *input, GstPad *srcpad);
+GstCaps *gst_relax_caps_fixate (
+    RelaxOutput output, GstCaps *caps, const GstCaps *input, GstPad *srcpad);

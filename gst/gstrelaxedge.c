@@ -54,7 +54,8 @@ static const GEnumValue output_values[] = {
 };
 
 static const RelaxOutput outputs[] = { RELAX_OUTPUT_EDGES, RELAX_OUTPUT_PROBABILITY,
-  RELAX_OUTPUT_LABELS, RELAX_OUTPUT_OVERLAY, RELAX_OUTPUT_MASK, GST_RELAX_OUTPUT_PASSTHROUGH, RELAX_OUTPUT_LINES };
+  RELAX_OUTPUT_LABELS, RELAX_OUTPUT_OVERLAY, RELAX_OUTPUT_MASK, GST_RELAX_OUTPUT_PASSTHROUGH,
+  RELAX_OUTPUT_LINES };
 
 static const GstRelaxPreset presets[] = {
   { "paper", "Deng and Iyengar's system, on each frame alone",
@@ -62,12 +63,16 @@ static const GstRelaxPreset presets[] = {
   { "low-light", "Faint outlines in a grainy picture", { "sensitivity", "0.8", "p-e", "0.08" } },
   { "fastest", "Less time for each frame, and fewer faint edges",
       { "iterations", "1", "sensitivity", "0.3" } },
-  { "outlines", "The outlines of things, as people draw them", { "evidence", "outlines", "color", "true" } },
-  { "detail", "Every clear edge, of brightness and of color", { "evidence", "multiscale", "sensitivity", "0.65", "color", "true" } },
+  { "outlines", "The outlines of things, as people draw them",
+      { "evidence", "outlines", "color", "true" } },
+  { "detail", "Every clear edge, of brightness and of color",
+      { "evidence", "multiscale", "sensitivity", "0.65", "color", "true" } },
   { "sketch", "Black lines on white paper",
-      { "output", "overlay", "line-width", "2.5", "overlay-color", "0xff000000", "background-color", "0xffffffff", "color", "true" } },
+      { "output", "overlay", "line-width", "2.5", "overlay-color", "0xff000000", "background-color",
+          "0xffffffff", "color", "true" } },
   { "peaking", "Marks what is in focus, in red",
-      { "output", "overlay", "max-blur", "1", "sensitivity", "0.65", "line-width", "2", "overlay-color", "0xffff0000" } },
+      { "output", "overlay", "max-blur", "1", "sensitivity", "0.65", "line-width", "2",
+          "overlay-color", "0xffff0000" } },
   { 0 },
 };
 
@@ -206,8 +211,8 @@ gst_relax_edge_class_init (GstRelaxEdgeClass *klass)
    */
   g_object_class_install_property (object_class, GST_RELAX_PROPERTY (engine.background_color),
       g_param_spec_uint ("background-color", "Background color",
-          "Color between the picture and the lines in the overlay (big-endian ARGB)", 0, G_MAXUINT32,
-          defaults.background_color, GST_RELAX_PARAM_CONTROLLABLE));
+          "Color between the picture and the lines in the overlay (big-endian ARGB)", 0,
+          G_MAXUINT32, defaults.background_color, GST_RELAX_PARAM_CONTROLLABLE));
 
   /**
    * GstRelaxEdge:line-width:

@@ -54,7 +54,7 @@ typedef struct {
   GstBufferPool *picture_pool;
   GstRelaxUnpacker input_unpacker, output_unpacker;
   GstVideoConverter *converter; /* for a cut-out */
-  gboolean offered_video_meta; /* to upstream, without having asked downstream */
+  gboolean offered_video_meta;  /* to upstream, without having asked downstream */
   gboolean had_empty_roi;
 } GstRelaxFilter;
 

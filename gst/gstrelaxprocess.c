@@ -187,7 +187,8 @@ cut_out (GstRelaxFilter *self, const GstRelaxFrame *in, GstRelaxFrame *out, GstB
   RelaxTarget target = { RELAX_OUTPUT_CUTOUT, out->image };
 
   if (!self->converter)
-    self->converter = gst_relax_alpha_converter_new (in->info, out->info, self->active.engine.n_threads);
+    self->converter =
+        gst_relax_alpha_converter_new (in->info, out->info, self->active.engine.n_threads);
   if (!self->converter)
     return RELAX_ERROR_MEMORY;
   gst_video_converter_frame (self->converter, &in->video, &out->video);

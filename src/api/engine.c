@@ -238,8 +238,8 @@ count_within_roi (const RelaxEngine *engine, RelaxStats *stats)
 }
 
 static void
-analyse (RelaxEngine *engine, const RelaxImage *input, Change change, Needs needs,
-    RelaxStats *stats)
+analyse (
+    RelaxEngine *engine, const RelaxImage *input, Change change, Needs needs, RelaxStats *stats)
 {
   Request request = {
     .scene = engine->scene,
@@ -257,7 +257,8 @@ analyse (RelaxEngine *engine, const RelaxImage *input, Change change, Needs need
   engine->analyser->analyse (engine->state, &request, stats);
   describe_scene (engine, stats);
   count_within_roi (engine, stats);
-  rlx_things_find (&engine->things, engine->analyser, engine->state, &request, needs.selection, stats);
+  rlx_things_find (
+      &engine->things, engine->analyser, engine->state, &request, needs.selection, stats);
   stats->truncated = engine->things.geometry.truncated;
 }
 

@@ -6,7 +6,6 @@
 #include <stdint.h>
 
 #include "base/arena.h"
-#include "base/tune.h"
 
 /* A level is 1/255 of the way from black to white, in any format. These two leave room in 15 bits
  * for fractions and for the values beyond black and white that limited-range video can hold. */

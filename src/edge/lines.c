@@ -128,4 +128,6 @@ drawing (const void *state)
   return (Drawing){ sheet->edges, sheet->marks, sheet->offsets };
 }
 
-const Analyser rlx_line_analyser = { .create = create, .analyse = analyse, .map_row = map_row, .drawing = drawing };
+const Analyser rlx_line_analyser = {
+  .create = create, .analyse = analyse, .map_row = map_row, .drawing = drawing
+};

@@ -16,7 +16,7 @@
 #define OUTLYING_PART 20
 /* How far the rest may widen it, if that is more than its own span. With headroom on both sides
  * this leaves six units to a code, which the running mean needs for a thermal camera's noise. */
-#define OUTLIER_REACH ((int) TUNE (OR, 1300))
+#define OUTLIER_REACH 1300
 #define BIAS 32768 /* SSE2 compares only signed words */
 
 typedef struct {

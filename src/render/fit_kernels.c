@@ -27,7 +27,8 @@ spread_around (const Plane *chroma, int x, int y)
 {
   const int16_t *at = plane_row (chroma, y) + x;
   const VecI16 near[] = { load_i16 (at - 1), load_i16 (at + 1),
-    load_i16 (plane_row_clamped (chroma, y - 1) + x), load_i16 (plane_row_clamped (chroma, y + 1) + x) };
+    load_i16 (plane_row_clamped (chroma, y - 1) + x),
+    load_i16 (plane_row_clamped (chroma, y + 1) + x) };
   VecI16 least = load_i16 (at), most = least;
 
   UNROLLED
@@ -46,7 +47,8 @@ distance_to (Spread spread, VecU8 mean)
 }
 
 static void
-cover_fits (const Scene *scene, const ByteMap *labels, const Shade *shades, Band rows, const ByteMap *cover)
+cover_fits (
+    const Scene *scene, const ByteMap *labels, const Shade *shades, Band rows, const ByteMap *cover)
 {
   uint8_t means[2][RELAX_MAX_CLASSES];
 
@@ -59,11 +61,12 @@ cover_fits (const Scene *scene, const ByteMap *labels, const Shade *shades, Band
 
       for (int y = top; y < min_int (top + 2, rows.end); y++) {
         const VecU8 label = load_u8 (byte_row (labels, y) + x);
-        const VecU8 misfit = sub_saturated_u8 (
-            distance_to (cb, lookup_u8 (means[0], label)) + distance_to (cr, lookup_u8 (means[1], label)),
+        const VecU8 misfit = sub_saturated_u8 (distance_to (cb, lookup_u8 (means[0], label)) +
+                                                   distance_to (cr, lookup_u8 (means[1], label)),
             splat_u8 (SAME_COLOR));
 
-        store_u8 (byte_row (cover, y - rows.first) + x, sub_saturated_u8 (splat_u8 (COVER_INK), misfit * COVER_PER_STEP));
+        store_u8 (byte_row (cover, y - rows.first) + x,
+            sub_saturated_u8 (splat_u8 (COVER_INK), misfit * COVER_PER_STEP));
       }
     }
   }

@@ -57,12 +57,14 @@ mix_lines (const Painting *painting, Inks *inks)
   mix_color (painting, painting->color, line);
   mix_color (painting, painting->background, background);
   for (int entry = 0; entry < RELAX_MAX_CLASSES; entry++) {
-    const float own = share_of (entry) * opacity_of (painting->color), both = own + wash * (1 - own);
+    const float own = share_of (entry) * opacity_of (painting->color),
+                both = own + wash * (1 - own);
     const float part = wash > 0 ? own / both : 1;
 
     inks->weights[entry] = weight_of (both);
     for (int c = 0; c < MAX_PLANES; c++)
-      inks->samples[entry][c] = (int) ((float) background[c] + part * (float) (line[c] - background[c]) + 0.5f);
+      inks->samples[entry][c] =
+          (int) ((float) background[c] + part * (float) (line[c] - background[c]) + 0.5f);
   }
   inks->color_varies = wash > 0;
   inks->weight_varies = wash < 1 || painting->has_cover;
@@ -83,7 +85,8 @@ weigh_evenly (const Painting *painting, Inks *inks, uint8_t weight)
 {
   inks->weight_varies = painting->has_cover;
   for (int entry = 0; entry < RELAX_MAX_CLASSES; entry++)
-    inks->weights[entry] = (uint8_t) ((painting->has_cover ? share_of (entry) : 1) * (float) weight + 0.5f);
+    inks->weights[entry] =
+        (uint8_t) ((painting->has_cover ? share_of (entry) : 1) * (float) weight + 0.5f);
 }
 
 void

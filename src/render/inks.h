@@ -19,7 +19,7 @@ typedef enum {
 /* A cover says how thickly to paint each pixel, where the style alone does not. Pixels that share
  * chroma give it their highest. */
 typedef enum {
-  COVER_BARE, /* no edge, or a class that is not tinted */
+  COVER_BARE,     /* no edge, or a class that is not tinted */
   COVER_INK = 29, /* those before it are shares of this */
   COVER_MARK,
   COVER_OUTSIDE = UINT8_MAX, /* left as it is */
@@ -41,7 +41,8 @@ typedef struct {
 /* What does not vary is the first entry's. */
 typedef struct {
   bool color_varies;
-  bool weight_varies; /* with the cover, or without one with the map, whose 255 reads the last entry */
+  bool weight_varies; /* with the cover, or without one with the map, whose 255 reads the last entry
+                       */
   bool paints_fourth; /* alpha, or the unused byte, is blended towards `alphas` */
   int samples[RELAX_MAX_CLASSES][MAX_PLANES];
   uint8_t alphas[RELAX_MAX_CLASSES], weights[RELAX_MAX_CLASSES];

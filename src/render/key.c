@@ -24,7 +24,8 @@ rlx_key_of (const Scene *scene, const Shade *shades, LabelSet chosen)
   length = hypotf (cb, cr);
   if (length == 0)
     return (Key){ 0 };
-  noise = min_float (NOISE_SIGMAS * rlx_noise_sigma (&scene->noise[1]) + scene->levels.quantum, UNITS_NEUTRAL);
+  noise = min_float (
+      NOISE_SIGMAS * rlx_noise_sigma (&scene->noise[1]) + scene->levels.quantum, UNITS_NEUTRAL);
   return (Key){ (int16_t) (INT16_MAX * cb / length), (int16_t) (INT16_MAX * cr / length),
     (int16_t) (DEEPEST_SHADE * palest - noise), (int16_t) noise };
 }

@@ -30,7 +30,8 @@ load_pixels (const Scene *scene, int plane, Place at)
   const int16_t *row = plane_row_clamped (samples, at.y >> finest_scale (plane));
 
   return (plane ? zip_low_i16 (load_i16 (row + (at.x >> 1)), load_i16 (row + ((at.x + 1) >> 1)))
-                : load_i16 (row + at.x)) >> 1;
+                : load_i16 (row + at.x)) >>
+         1;
 }
 
 VECTOR_INLINE VecI16
@@ -54,16 +55,19 @@ add_plane (Profile *profile, const VecI16 values[N_TAPS], VecI16 own[2][2])
   for (int side = 0, out = -1; side < 2; side++, out = 1) {
     const VecI16 *first = values + PURE_FROM - 1 + side;
 
-    pure[side] = select_i16 (own[side][1], first[2 * out], select_i16 (own[side][0], first[out], *first));
+    pure[side] =
+        select_i16 (own[side][1], first[2 * out], select_i16 (own[side][0], first[out], *first));
   }
   falls = (pure[1] - pure[0]) >> 15;
   profile->step = add_saturated_i16 (profile->step, abs_i16 (pure[1] - pure[0]));
   UNROLLED
   for (int i = 0; i < 4; i++) {
     const int side = i / 2, depth = i % 2;
-    const VecI16 moved = side ? pure[1] - values[PURE_FROM + depth] : values[PURE_FROM - 1 - depth] - pure[0];
+    const VecI16 moved =
+        side ? pure[1] - values[PURE_FROM + depth] : values[PURE_FROM - 1 - depth] - pure[0];
 
-    profile->gone[side][depth] = add_saturated_i16 (profile->gone[side][depth], (moved ^ falls) - falls);
+    profile->gone[side][depth] =
+        add_saturated_i16 (profile->gone[side][depth], (moved ^ falls) - falls);
   }
 }
 
@@ -89,7 +93,8 @@ soften (const Softening *work, int n_planes, Place from, Place way, int count)
     taps[i] = (Place){ from.x + (i + 1 - PURE_FROM) * way.x, from.y + (i + 1 - PURE_FROM) * way.y };
     sides[i] = load_bytes (&work->sides, taps[i]);
   }
-  crosses = (sides[PURE_FROM - 1] != sides[PURE_FROM]) & ((VecI16){ EACH_LANE_16 (LANE_SAME) } < (int16_t) count);
+  crosses = (sides[PURE_FROM - 1] != sides[PURE_FROM]) &
+            ((VecI16){ EACH_LANE_16 (LANE_SAME) } < (int16_t) count);
   UNROLLED
   for (int side = 0, out = -1; side < 2; side++, out = 1) {
     const VecI16 *first = sides + PURE_FROM - 1 + side;
@@ -114,9 +119,11 @@ soften (const Softening *work, int n_planes, Place from, Place way, int count)
   UNROLLED
   for (int side = 0, out = -1; side < 2; side++, out = 1) {
     const int first = PURE_FROM - 1 + side;
-    const VecI16 near = crosses & min_i16 (splat_i16 (MOST_LEAK),
-        scale_i16 (add_saturated_i16 (profile.gone[side][0], doubt >> 2), per_step));
-    const VecI16 far = min_i16 (min_i16 (near, splat_i16 (MOST_FAR_LEAK)), scale_i16 (profile.gone[side][1], per_step));
+    const VecI16 near =
+        crosses & min_i16 (splat_i16 (MOST_LEAK),
+                      scale_i16 (add_saturated_i16 (profile.gone[side][0], doubt >> 2), per_step));
+    const VecI16 far = min_i16 (
+        min_i16 (near, splat_i16 (MOST_FAR_LEAK)), scale_i16 (profile.gone[side][1], per_step));
 
     leak (work, taps[first], sides[first], near);
     leak (work, taps[first + out], sides[first + out], far & own[side][1]);
@@ -135,14 +142,17 @@ VECTOR_INLINE void
 soften_row (const Softening *work, int n_planes, Place way, int y)
 {
   const Roi *roi = &work->scene->roi;
-  const uint8_t *row = byte_row (&work->sides, y), *next = byte_row (&work->sides, y + way.y) + way.x;
+  const uint8_t *row = byte_row (&work->sides, y),
+                *next = byte_row (&work->sides, y + way.y) + way.x;
 
   for (int left = 0, width = work->scene->width; left < width; left += LANES_8) {
     uint64_t crossings = mask_bits_8 ((VecI8) (load_u8 (row + left) ^ load_u8 (next + left)));
 
     for (int x = left; crossings; x += LANES_16, crossings >>= LANES_16) {
-      if ((crossings & ((UINT64_C (1) << LANES_16) - 1)) && is_labelled (roi, x, y) && is_labelled (roi, x, y + way.y))
-        soften (work, n_planes, (Place){ x, y }, way, LANES_16 - (way.x && !is_labelled (roi, x + LANES_16, y)));
+      if ((crossings & ((UINT64_C (1) << LANES_16) - 1)) && is_labelled (roi, x, y) &&
+          is_labelled (roi, x, y + way.y))
+        soften (work, n_planes, (Place){ x, y }, way,
+            LANES_16 - (way.x && !is_labelled (roi, x + LANES_16, y)));
     }
   }
 }
@@ -155,12 +165,20 @@ has_key (const Scene *scene, Key key, int x, int y)
   VecI16 found = { 0 };
 
   for (size_t i = 0; i < sizeof near / sizeof *near && any_i8 ((VecI8) ~found); i++) {
-    const VecI16 cb = load_i16 (plane_row_clamped (pyramid_finest (&scene->picture, 1), y / 2 + near[i].y) + x / 2 + near[i].x) - UNITS_NEUTRAL;
-    const VecI16 cr = load_i16 (plane_row_clamped (pyramid_finest (&scene->picture, 2), y / 2 + near[i].y) + x / 2 + near[i].x) - UNITS_NEUTRAL;
+    const VecI16 cb =
+        load_i16 (plane_row_clamped (pyramid_finest (&scene->picture, 1), y / 2 + near[i].y) +
+                  x / 2 + near[i].x) -
+        UNITS_NEUTRAL;
+    const VecI16 cr =
+        load_i16 (plane_row_clamped (pyramid_finest (&scene->picture, 2), y / 2 + near[i].y) +
+                  x / 2 + near[i].x) -
+        UNITS_NEUTRAL;
     const VecI16 along = scale_i16 (cb, splat_i16 (key.cb)) + scale_i16 (cr, splat_i16 (key.cr));
-    const VecI16 across = abs_i16 (scale_i16 (cb, splat_i16 (key.cr)) - scale_i16 (cr, splat_i16 (key.cb)));
+    const VecI16 across =
+        abs_i16 (scale_i16 (cb, splat_i16 (key.cr)) - scale_i16 (cr, splat_i16 (key.cb)));
 
-    found |= (across - key.noise < scale_i16 (along, splat_i16 (KEY_TANGENT))) & (along > key.faintest);
+    found |=
+        (across - key.noise < scale_i16 (along, splat_i16 (KEY_TANGENT))) & (along > key.faintest);
   }
   return (VecU8) found;
 }

@@ -21,10 +21,13 @@ rlx_nib_cut (Nib *nib, float width)
 
     for (int y = 1 - nib->reach; y <= nib->reach; y++, row++) {
       for (int i = 0; i < NIB_STRIDE; i++) {
-        const float across = (float) (i - NIB_ALIGN + 1 - nib->reach) - (float) eighths.x / NIB_PHASES;
+        const float across =
+            (float) (i - NIB_ALIGN + 1 - nib->reach) - (float) eighths.x / NIB_PHASES;
         const float down = (float) y - (float) eighths.y / NIB_PHASES;
 
-        (*row)[i] = (uint8_t) (COVER_INK * clamp_float (rim - sqrtf (across * across + down * down), 0, 1) + 0.5f);
+        (*row)[i] =
+            (uint8_t) (COVER_INK * clamp_float (rim - sqrtf (across * across + down * down), 0, 1) +
+                       0.5f);
       }
     }
   }

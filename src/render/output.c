@@ -21,7 +21,7 @@ struct Output {
   const PaintKernels *kernels;
   Painter *painter;
   ByteMap labels, cover, sides; /* WORKER_ROWS rows for each worker */
-  ByteMap blank; /* one row of the frame */
+  ByteMap blank;                /* one row of the frame */
   Nib nib;
 
   const Findings *findings;
@@ -88,7 +88,8 @@ stroke (const Output *output, Band rows, const ByteMap *cover)
 {
   const Drawing drawing = output->analyser->drawing (output->findings->state);
 
-  ISA_KERNELS (rlx_stroke_kernels, output->compute->isa)->stroke (output->scene, &drawing, &output->nib, rows, cover);
+  ISA_KERNELS (rlx_stroke_kernels, output->compute->isa)
+      ->stroke (output->scene, &drawing, &output->nib, rows, cover);
 }
 
 /* Makes some rows of the scene's map in `made`, unless the analyser has them. */
@@ -102,15 +103,16 @@ make_map (const Output *output, int worker, Band rows, const ByteMap *made)
     const LabelSet chosen = invert ? ~findings->selected : findings->selected;
     const Key key = rlx_key_of (output->scene, output->analyser->shades (findings->state),
         rlx_selection_needs_color (findings->settings) ? chosen : 0);
-    const MatteWork work = { output->scene, output->analyser->labels (findings->state),
-      chosen, key, invert, rows_of_worker (&output->sides, worker) };
+    const MatteWork work = { output->scene, output->analyser->labels (findings->state), chosen, key,
+      invert, rows_of_worker (&output->sides, worker) };
 
     ISA_KERNELS (rlx_matte_kernels, output->compute->isa)->make (&work, rows, made);
     return true;
   }
   if (output->has_strokes) {
     stroke (output, rows, made);
-    output->kernels->translate (output->label_table, made->data, (rows.end - rows.first) * (int) made->stride, made->data);
+    output->kernels->translate (
+        output->label_table, made->data, (rows.end - rows.first) * (int) made->stride, made->data);
   }
   return output->has_strokes;
 }
@@ -134,7 +136,9 @@ cut_inside (const Output *output, const uint8_t *matte, BandList inside, uint8_t
   const int pixel_bytes = format->component[0].step, left = output->scene->roi.window.x;
 
   for (const Band *band = inside.first; band != inside.end; band++)
-    ISA_KERNELS (rlx_matte_kernels, output->compute->isa)->cut (format, matte + band->first, band->end - band->first, row + (left + band->first) * pixel_bytes);
+    ISA_KERNELS (rlx_matte_kernels, output->compute->isa)
+        ->cut (format, matte + band->first, band->end - band->first,
+            row + (left + band->first) * pixel_bytes);
 }
 
 static void
@@ -150,12 +154,15 @@ map_task (void *context, int task, int worker)
 
   for (int y = rows.first; y < rows.end; y++) {
     const int scene_y = y - roi->window.y;
-    const BandList inside = scene_y >= own.first && scene_y < own.end ? row_bands (&roi->inside, scene_y) : (BandList){ 0 };
+    const BandList inside = scene_y >= own.first && scene_y < own.end
+                                ? row_bands (&roi->inside, scene_y)
+                                : (BandList){ 0 };
     const uint8_t *map = inside.first == inside.end ? NULL
-                         : is_made ? byte_row (&made, scene_y - own.first)
-                                   : map_row (output, scene_y, made.data);
+                         : is_made                  ? byte_row (&made, scene_y - own.first)
+                                                    : map_row (output, scene_y, made.data);
 
-    (output->recipe->target == TARGET_ALPHA ? cut_inside : copy_inside) (output, map, inside, image_row (output->image, 0, y));
+    (output->recipe->target == TARGET_ALPHA ? cut_inside : copy_inside) (
+        output, map, inside, image_row (output->image, 0, y));
   }
 }
 
@@ -195,7 +202,8 @@ uncover_misfits (const Output *output, const PaintBand *band)
   const void *state = output->findings->state;
   const ByteMap labels = output->analyser->labels (state);
 
-  ISA_KERNELS (rlx_fit_kernels, output->compute->isa)->cover (output->scene, &labels, output->analyser->shades (state), band->rows, &band->cover);
+  ISA_KERNELS (rlx_fit_kernels, output->compute->isa)
+      ->cover (output->scene, &labels, output->analyser->shades (state), band->rows, &band->cover);
 }
 
 static void
@@ -218,7 +226,8 @@ compose (const Output *output, const PaintBand *band)
       memcpy (cover, byte_row (&band->labels, y), (size_t) output->scene->width);
     else if (output->recipe->style == PAINT_LINES)
       memset (cover, COVER_INK, (size_t) output->scene->width);
-    fill_outside (cover, output->scene->width, 0, row_bands (&roi->inside, band->rows.first + y), COVER_OUTSIDE);
+    fill_outside (cover, output->scene->width, 0, row_bands (&roi->inside, band->rows.first + y),
+        COVER_OUTSIDE);
   }
 }
 
@@ -240,7 +249,7 @@ paint_task (void *context, int task, int worker)
       continue;
     for (int i = 0, row = y - band.rows.first; i < rows.end - y; i++, row++) {
       map[i] = is_composed ? byte_row (&band.labels, row)
-                                 : map_row (output, y + i, byte_row (&band.labels, i));
+                           : map_row (output, y + i, byte_row (&band.labels, i));
       cover[i] = output->has_cover ? byte_row (&band.cover, row) : map[i];
     }
     rlx_painter_paint (output->painter, worker, y, map, cover);
@@ -252,7 +261,8 @@ blank_task (void *context, int task, int worker)
 {
   const Output *output = context;
   const Band rows = task_rows (task, output->image->height);
-  const uint8_t *blank = output->blank.data, *const map[PAINT_ROWS] = { blank, blank, blank, blank };
+  const uint8_t *blank = output->blank.data, *const map[PAINT_ROWS] = { blank, blank, blank,
+    blank };
 
   for (int y = rows.first; y < rows.end; y += PAINT_ROWS)
     rlx_painter_paint (output->painter, worker, y, map, map);
@@ -312,7 +322,8 @@ plan_cover (Output *output)
   const Recipe *recipe = output->recipe;
 
   output->has_marks = recipe->style == PAINT_TINTS && findings->settings->regions;
-  output->has_misfits = recipe->style == PAINT_MEANS && findings->of_surfaces && output->scene->n_planes > 1;
+  output->has_misfits =
+      recipe->style == PAINT_MEANS && findings->of_surfaces && output->scene->n_planes > 1;
   output->has_cover = output->has_marks || output->has_misfits || !output->scene->roi.is_whole;
   for (int label = 0; label < RELAX_MAX_CLASSES; label++) {
     const bool has_ink = recipe->map == RELAX_OUTPUT_EDGES
@@ -349,7 +360,8 @@ rlx_output_write (Output *output, const Findings *findings, const RelaxTarget *t
   if (is_partial && recipe->target == TARGET_PICTURE)
     rlx_workers_run (workers, n_tasks, copy_task, output);
   else if (is_partial)
-    paint (output, recipe->target == TARGET_LAYER ? PAINT_LINES : PAINT_BLACK, output->image, roi->frame, blank_task);
+    paint (output, recipe->target == TARGET_LAYER ? PAINT_LINES : PAINT_BLACK, output->image,
+        roi->frame, blank_task);
   if (roi->area > 0)
     paint (output, recipe->style,
         recipe->target == TARGET_PICTURE ? findings->input : output->image, roi->window,

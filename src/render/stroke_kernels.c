@@ -39,9 +39,11 @@ stamp (const Canvas *canvas, int n_chunks, Place at)
   /* From a pixel outside the frame, so that nothing is negative. */
   const unsigned x = (unsigned) (at.x + OFFSET_ONE + step / 2) / step,
                  y = (unsigned) (at.y + OFFSET_ONE + step / 2) / step;
-  const int left = (int) (x >> PHASE_SHIFT) - canvas->reach, top = (int) (y >> PHASE_SHIFT) - canvas->reach;
+  const int left = (int) (x >> PHASE_SHIFT) - canvas->reach,
+            top = (int) (y >> PHASE_SHIFT) - canvas->reach;
   const Band rows = band_overlap ((Band){ top, top + side }, canvas->rows);
-  const int phase = (int) (y % NIB_PHASES * NIB_PHASES + x % NIB_PHASES), slack = left & (NIB_ALIGN - 1);
+  const int phase = (int) (y % NIB_PHASES * NIB_PHASES + x % NIB_PHASES),
+            slack = left & (NIB_ALIGN - 1);
 
   for (int row = rows.first; row < rows.end; row++) {
     const uint8_t *ink = canvas->nib->rows[phase * side + row - top] + NIB_ALIGN - slack;
@@ -78,7 +80,8 @@ stroke_row (const Canvas *canvas, int n_chunks, const Roi *roi, int y)
     for (uint32_t bits = word; bits; bits &= bits - 1) {
       const int x = left + __builtin_ctz (bits);
 
-      __builtin_prefetch (offset_at (&canvas->drawing.offsets, x, y) + 3 * canvas->drawing.offsets.stride);
+      __builtin_prefetch (
+          offset_at (&canvas->drawing.offsets, x, y) + 3 * canvas->drawing.offsets.stride);
       stamp (canvas, n_chunks, position_of (canvas, x, y));
     }
     if (canvas->nib->fills_diagonals) {

@@ -196,7 +196,8 @@ is_borne_out (
   }
   /* Votes that differ by more than they claim to are that much less sure. */
   return significance * count > SIGNIFICANT_MOTION * max_float (scatter, count) &&
-         agreed > max_float (AGREEING_SHARE * structured, LEAST_SHARE * (float) votes->n_asked + structured - agreed);
+         agreed > max_float (AGREEING_SHARE * structured,
+                      LEAST_SHARE * (float) votes->n_asked + structured - agreed);
 }
 
 CameraMotion

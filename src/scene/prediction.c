@@ -3,8 +3,9 @@
 
 #include <string.h>
 
-/* Subjects turn and bend, and one block sees little of them, so their errors must fade quickly. */
-#define SUBJECT_FRAMES ((int16_t) TUNE (SF, 1))
+/* Subjects turn and bend, and one block sees little of them, so they are averaged with one frame.
+ */
+#define SUBJECT_FRAMES 1
 
 Prediction
 rlx_prediction_new (Arena *arena, const Scene *scene)

@@ -9,8 +9,8 @@
 
 /* The picture has changed where a sample, a cell or a block of 3x3 cells leaves the mean by this
  * many sigmas of the noise that changes, and by this many quanta. The second is about the faintest
- * step that either analyser shows, spread over that area, and less is a codec's doing. At a key frame,
- * so is this many times the renewal more. */
+ * step that either analyser shows, spread over that area, and less is a codec's doing. At a key
+ * frame, so is this many times the renewal more. */
 typedef struct {
   float sigmas, quanta, renewals;
 } Threshold;

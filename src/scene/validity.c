@@ -267,8 +267,7 @@ rlx_validity_follow (ValidityFinder *finder, const Pyramid *frame, Scene *scene)
   box = box_around (finder->found, cells);
   keep_only_regular_corners (finder->found, box, cells->width);
   interior = probe_interior (cells, finder->found, box, black);
-  if (!reaches_a_side (&scene->roi) ||
-      !is_framed_picture (&interior, finder->found, box, cells)) {
+  if (!reaches_a_side (&scene->roi) || !is_framed_picture (&interior, finder->found, box, cells)) {
     for (int y = 0; y < cells->height; y++)
       finder->found[y] = (Margins){ 0 };
     interior = probe_interior (cells, finder->found, whole, black);

@@ -5,7 +5,7 @@
 #include "scene/scene.h"
 
 typedef struct {
-  bool of_surfaces; /* otherwise values are measurements, and have neither */
+  bool of_surfaces;   /* otherwise values are measurements, and have neither */
   const Plane *boost; /* for each cell, with rows extended; NULL without shading */
 
   /* At the coarse scale, the detail that a place has on its quietest side too. An edge or a thin

@@ -10,6 +10,10 @@
 #include "segment/shading/page.h"
 #include "segment/texture.h"
 
+/* A slow camera shifts only some tiles by a whole pixel in each frame, and none in some frames. */
+#define FULL_UNREST 0.25f /* of the tiles */
+#define UNREST_KEPT 0.95f
+
 typedef struct {
   Light *light;
   Page *page;
@@ -45,12 +49,13 @@ find_shading (Segmenter *segmenter, const Request *request)
   const bool anew = request->relearn || request->scene->cut, could_be = segmenter->could_be_page;
   Flattening light;
 
-  if (!request->of_surfaces || !TUNE (SHADING, 1))
+  if (!request->of_surfaces)
     return (Flattening){ 0 };
   light = rlx_light_follow (segmenter->light, anew);
   /* With more classes, a stain can have one of its own. */
-  segmenter->could_be_page = (settings->n_means ? settings->n_means : settings->classes) == 2 && TUNE (PAGE, 1);
-  return segmenter->could_be_page ? rlx_page_follow (segmenter->page, light, anew || !could_be) : light;
+  segmenter->could_be_page = (settings->n_means ? settings->n_means : settings->classes) == 2;
+  return segmenter->could_be_page ? rlx_page_follow (segmenter->page, light, anew || !could_be)
+                                  : light;
 }
 
 static float
@@ -61,9 +66,9 @@ follow_unrest (Segmenter *segmenter, const Request *request)
   int moving = 0;
 
   for (int tile = 0; tile < n_tiles && scene->moves; tile++)
-    moving += scene->motion[tile].camera.x || scene->motion[tile].camera.y || (TUNE (SUBJ, 0) && scene->motion[tile].subject_cells);
-  return segmenter->unrest = fmaxf (fminf (TUNE (UNREST, 4) * (float) moving / (float) n_tiles, 1),
-             request->relearn ? 0 : TUNE (UNREST_KEPT, 0.95f) * segmenter->unrest);
+    moving += scene->motion[tile].camera.x || scene->motion[tile].camera.y;
+  return segmenter->unrest = fmaxf (fminf ((float) moving / (FULL_UNREST * (float) n_tiles), 1),
+             request->relearn ? 0 : UNREST_KEPT * segmenter->unrest);
 }
 
 static void
@@ -92,17 +97,19 @@ analyse (void *state, const Request *request, RelaxStats *stats)
   Segmenter *segmenter = state;
   const Scene *scene = request->scene;
   const Flattening flattening = find_shading (segmenter, request);
+  const bool of_surfaces = request->of_surfaces && !flattening.of_page;
   const Appearance appearance = {
-    .of_surfaces = request->of_surfaces && (!flattening.of_page || TUNE (PAGESURF, 0)),
+    .of_surfaces = of_surfaces,
     .boost = flattening.boost,
     .unrest = follow_unrest (segmenter, request),
     .coarse_scale = rlx_coarse_scale (scene),
-    .texture = rlx_texture_measure (segmenter->texture, request->of_surfaces && !flattening.of_page),
+    .texture = rlx_texture_measure (segmenter->texture, of_surfaces),
   };
   const Classes *classes =
       rlx_learner_update (segmenter->learner, request, &appearance, flattening.change);
   int areas[RELAX_MAX_CLASSES];
-  const Effort effort = rlx_labeller_run (segmenter->labeller, &(Labelling){ request, &appearance, classes });
+  const Effort effort =
+      rlx_labeller_run (segmenter->labeller, &(Labelling){ request, &appearance, classes });
 
   rlx_labeller_count (segmenter->labeller, areas);
   segmenter->classes = classes;

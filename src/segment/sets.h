@@ -4,7 +4,6 @@
 
 #include <stdbool.h>
 #include <stdint.h>
-#include "base/tune.h"
 
 typedef uint32_t LabelSet; /* bit k for label k */
 typedef uint32_t RunSet;

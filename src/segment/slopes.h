@@ -26,14 +26,15 @@ slope_in_plane (const Plane *plane, int x, int y)
   const int16_t *at = plane_row (plane, y) + x;
 
   return slope_i16 (load_i16 (at), (VecI16[]){ load_i16 (at - 1), load_i16 (at + 1),
-      load_i16 (plane_row_clamped (plane, y - 1) + x), load_i16 (plane_row_clamped (plane, y + 1) + x) });
+                                       load_i16 (plane_row_clamped (plane, y - 1) + x),
+                                       load_i16 (plane_row_clamped (plane, y + 1) + x) });
 }
 
 /* A distance in one plane, as between Points. */
 VECTOR_INLINE VecI16
 stretched (VecI16 distance, int plane)
 {
-  return plane ? min_i16 (distance, splat_i16 (INT16_MAX / (int) CHROMA_GAIN)) * (int16_t) CHROMA_GAIN
-               : distance;
+  return plane
+             ? min_i16 (distance, splat_i16 (INT16_MAX / (int) CHROMA_GAIN)) * (int16_t) CHROMA_GAIN
+             : distance;
 }
-

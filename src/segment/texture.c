@@ -7,10 +7,11 @@
 
 /* The coarse scale is the finest with no more samples than this. What counts as texture so grows
  * with the frame, and the cost of the coarse map does not. */
-#define MOST_COARSE_SAMPLES TUNE (MOST_SITES, 36000)
+#define MOST_COARSE_SAMPLES 36000
 #define DETAIL_OCTAVES 2 /* below the coarse scale */
-/* The mean size of the difference between white noise and the mean of four neighbours, in sigmas. */
-#define DETAIL_OF_NOISE TUNE (DETAIL_NOISE, 0.89f)
+/* The mean size of the difference between white noise and the mean of four neighbours, in sigmas.
+ */
+#define DETAIL_OF_NOISE 0.89f
 #define ROWS_PER_TASK 16
 
 struct TextureMeter {
@@ -62,7 +63,8 @@ measure_task (void *context, int task, int worker)
 {
   const TextureMeter *meter = context;
   const TextureKernels *kernels = ISA_KERNELS (rlx_texture_kernels, meter->compute->isa);
-  const Plane *fine = &meter->scene->picture.at[rlx_coarse_scale (meter->scene) - DETAIL_OCTAVES][0];
+  const Plane *fine =
+      &meter->scene->picture.at[rlx_coarse_scale (meter->scene) - DETAIL_OCTAVES][0];
   const Band rows = plane_band (&meter->detail, ROWS_PER_TASK, task);
 
   (void) worker;

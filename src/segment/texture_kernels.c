@@ -34,7 +34,8 @@ measure_detail (const Plane *fine, int y, int width, int16_t *detail)
 
       parts[i] = average_i16 (detail_at (rows, at), detail_at (rows + 2, at));
     }
-    store_i16 (detail + x, halve_i16 (halve_i16 (parts[0], parts[1]), halve_i16 (parts[2], parts[3])));
+    store_i16 (
+        detail + x, halve_i16 (halve_i16 (parts[0], parts[1]), halve_i16 (parts[2], parts[3])));
   }
 }
 

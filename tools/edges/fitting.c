@@ -15,8 +15,10 @@ int64_t n_traced;
 Effort __real_rlx_chains_relax (ChainRelaxer *, const ChainList *, const ChainRule *);
 Effort __wrap_rlx_chains_relax (ChainRelaxer *, const ChainList *, const ChainRule *);
 RelaxEngine *fitting_engine (RelaxEvidence evidence, double sensitivity, bool warm);
-int fitting_detect (RelaxEngine *, uint8_t *picture, int width, int height, int depth, uint8_t *edges);
-int fitting_pair (uint8_t *edges, int32_t *truth, int count, const int32_t *offsets, int n_offsets, int mark);
+int fitting_detect (
+    RelaxEngine *, uint8_t *picture, int width, int height, int depth, uint8_t *edges);
+int fitting_pair (
+    uint8_t *edges, int32_t *truth, int count, const int32_t *offsets, int n_offsets, int mark);
 
 /* Counts the points of the chains, which the time of a frame follows. */
 Effort
@@ -45,12 +47,19 @@ fitting_engine (RelaxEvidence evidence, double sensitivity, bool warm)
 
 /* `depth` is 1 for grey and 3 for RGB. */
 int
-fitting_detect (RelaxEngine *engine, uint8_t *picture, int width, int height, int depth, uint8_t *edges)
+fitting_detect (
+    RelaxEngine *engine, uint8_t *picture, int width, int height, int depth, uint8_t *edges)
 {
   const RelaxImage input = { .format = depth == 1 ? RELAX_FORMAT_GRAY8 : RELAX_FORMAT_RGB,
-    .width = width, .height = height, .data = { picture }, .stride = { width * depth } };
+    .width = width,
+    .height = height,
+    .data = { picture },
+    .stride = { width * depth } };
   const RelaxTarget target = { RELAX_OUTPUT_EDGES, { .format = RELAX_FORMAT_GRAY8,
-    .width = width, .height = height, .data = { edges }, .stride = { width } } };
+                                                       .width = width,
+                                                       .height = height,
+                                                       .data = { edges },
+                                                       .stride = { width } } };
 
   return relax_engine_process (engine, &input, &target, 1, NULL);
 }
@@ -58,7 +67,8 @@ fitting_detect (RelaxEngine *engine, uint8_t *picture, int width, int height, in
 /* Pairs one person's pixels with edge pixels, nearest first, and leaves `mark` on those. Spoils
  * `truth`, and returns how many pairs there are. */
 int
-fitting_pair (uint8_t *edges, int32_t *truth, int count, const int32_t *offsets, int n_offsets, int mark)
+fitting_pair (
+    uint8_t *edges, int32_t *truth, int count, const int32_t *offsets, int n_offsets, int mark)
 {
   int left = count;
 

@@ -45,7 +45,9 @@ VECTOR_INLINE void
 store_first_i32 (int32_t *to, VecI32 values, int count)
 {
 #if VECTOR_BYTES == 64
-  _mm512_mask_storeu_epi32 (to, _mm512_cmplt_epi32_mask ((Native) lane_numbers_i32 (), (Native) splat_i32 (count)), (Native) values);
+  _mm512_mask_storeu_epi32 (to,
+      _mm512_cmplt_epi32_mask ((Native) lane_numbers_i32 (), (Native) splat_i32 (count)),
+      (Native) values);
 #elif VECTOR_BYTES == 32
   _mm256_maskstore_epi32 (to, (Native) (lane_numbers_i32 () < count), (Native) values);
 #else

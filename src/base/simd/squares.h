@@ -200,7 +200,8 @@ load_i16_as_f32 (const int16_t *from)
 VECTOR_INLINE void
 store_f32_as_i16 (int16_t *to, VecF32 values)
 {
-  const HalfVecI16 words = __builtin_convertvector(__builtin_convertvector(values, VecI32), HalfVecI16);
+  const HalfVecI16 words =
+      __builtin_convertvector(__builtin_convertvector(values, VecI32), HalfVecI16);
 
   memcpy (to, &words, sizeof words);
 }

@@ -22,7 +22,8 @@ typedef struct {
 
 /* A point's marks are four bytes. From the lowest:
  * - its mark in a Drawing, which has only the label until it has been relaxed;
- * - its trace, with the same label: before relaxation what is remembered, and after it what is to be;
+ * - its trace, with the same label: before relaxation what is remembered, and after it what is to
+ * be;
  * - until then its clarity: from 0 at its threshold to 255 where it is plainly an edge;
  * - flags. */
 #define TRACE_SHIFT 8

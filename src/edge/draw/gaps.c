@@ -23,9 +23,11 @@ can_end_on (const Sheet *sheet, const Area *area, Place edge)
   return !bit_at (&sheet->bridges, edge.x, edge.y) || area_holds (area, edge.x, edge.y);
 }
 
-/* The pixel `step` of `steps` along a bridge. The line itself runs straight, to `run` from its end. */
+/* The pixel `step` of `steps` along a bridge. The line itself runs straight, to `run` from its end.
+ */
 static void
-ink_bridge (const Sheet *sheet, const Area *area, const LineEnd *end, Place run, Place pixel, int step, int steps)
+ink_bridge (const Sheet *sheet, const Area *area, const LineEnd *end, Place run, Place pixel,
+    int step, int steps)
 {
   if (!area_holds (area, pixel.x, pixel.y))
     return;
@@ -36,11 +38,14 @@ ink_bridge (const Sheet *sheet, const Area *area, const LineEnd *end, Place run,
     const Offset last = is_inside (sheet->scene, (Place){ end->x + run.x, end->y + run.y })
                             ? *offset_at (&sheet->offsets, end->x + run.x, end->y + run.y)
                             : end->offset;
-    const int x = end->offset.x + (run.x * OFFSET_ONE + last.x - end->offset.x) * step / steps - (pixel.x - end->x) * OFFSET_ONE;
-    const int y = end->offset.y + (run.y * OFFSET_ONE + last.y - end->offset.y) * step / steps - (pixel.y - end->y) * OFFSET_ONE;
+    const int x = end->offset.x + (run.x * OFFSET_ONE + last.x - end->offset.x) * step / steps -
+                  (pixel.x - end->x) * OFFSET_ONE;
+    const int y = end->offset.y + (run.y * OFFSET_ONE + last.y - end->offset.y) * step / steps -
+                  (pixel.y - end->y) * OFFSET_ONE;
 
     *offset_at (&sheet->offsets, pixel.x, pixel.y) =
-        (Offset){ (int8_t) clamp_int (x, -INT8_MAX, INT8_MAX), (int8_t) clamp_int (y, -INT8_MAX, INT8_MAX) };
+        (Offset){ (int8_t) clamp_int (x, -INT8_MAX, INT8_MAX),
+          (int8_t) clamp_int (y, -INT8_MAX, INT8_MAX) };
   }
 }
 
@@ -78,7 +83,8 @@ close_as_before (const Sheet *sheet, const Area *area, const LineEnd *end)
       } else if (abs (veers[i]) < 2 ||
                  length >= 2) { /* sooner, what is at the side is the line itself */
         for (int step = 1; step <= length; step++)
-          ink_bridge (sheet, area, end, (Place){ pixel.x - end->x, pixel.y - end->y }, path[step], step, length + 1);
+          ink_bridge (sheet, area, end, (Place){ pixel.x - end->x, pixel.y - end->y }, path[step],
+              step, length + 1);
         return true;
       }
     }

@@ -75,7 +75,8 @@ move_pen (const Page *page, Pen *pen, Dot to)
       const int steps = max_int (abs (to.x - pen->waiting.x), abs (to.y - pen->waiting.y));
       const Place from = pen->waiting.exact;
 
-      next.exact = (Place){ from.x + (to.exact.x - from.x) / steps, from.y + (to.exact.y - from.y) / steps };
+      next.exact =
+          (Place){ from.x + (to.exact.x - from.x) / steps, from.y + (to.exact.y - from.y) / steps };
       next.x = pen->waiting.x + clamp_int (to.x - pen->waiting.x, -1, 1);
       next.y = pen->waiting.y + clamp_int (to.y - pen->waiting.y, -1, 1);
     }
@@ -117,10 +118,11 @@ note_end (const Page *page, Dot dot, Scale scale, int32_t normal, int way)
 
   if (dot.mark >= EDGE_FROM && dot.y >= page->area.rows.first && dot.y < page->area.rows.end &&
       ends->count < page->sheet.most_ends)
-    ends->ends[ends->count++] = (LineEnd){ (int16_t) dot.x, (int16_t) dot.y,
-      (int16_t) (way * (normal >> 16)), (int16_t) (-way * (int16_t) normal), offset_of (dot), dot.mark,
-      (uint8_t) (rlx_edge_model.reach_pixels +
-                 rlx_edge_model.reach_samples * (float) (1 << scale)) };
+    ends->ends[ends->count++] = (LineEnd){
+      (int16_t) dot.x, (int16_t) dot.y, (int16_t) (way * (normal >> 16)),
+      (int16_t) (-way * (int16_t) normal), offset_of (dot), dot.mark,
+      (uint8_t) (rlx_edge_model.reach_pixels + rlx_edge_model.reach_samples * (float) (1 << scale))
+    };
 }
 
 /* A point of a chain that is to be drawn. */

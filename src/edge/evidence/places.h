@@ -62,5 +62,6 @@ pack_normal (VecF32 across, VecF32 down)
 VECTOR_INLINE VecI32
 first_marks (VecI32 upright, VecF32 part, VecF32 clarity)
 {
-  return (upright & 1) | ((part < 0) & 2) | to_i32 (UINT8_MAX * clamp_f32 (clarity, 0, 1)) << CLARITY_SHIFT;
+  return (upright & 1) | ((part < 0) & 2) |
+         to_i32 (UINT8_MAX * clamp_f32 (clarity, 0, 1)) << CLARITY_SHIFT;
 }

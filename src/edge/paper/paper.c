@@ -40,7 +40,8 @@ create (Arena *arena, const Compute *compute, const Scene *scene, const RelaxSet
   paper->maps.labels = rlx_byte_map_new (arena, scene->width, scene->height);
   paper->spare = rlx_byte_map_new (arena, scene->width, scene->height);
   paper->drawing = (Drawing){ rlx_bit_map_new (arena, scene->width, scene->height),
-    rlx_byte_map_new (arena, scene->width, scene->height), new_offset_map (arena, scene->width, scene->height) };
+    rlx_byte_map_new (arena, scene->width, scene->height),
+    new_offset_map (arena, scene->width, scene->height) };
   rlx_dictionary_build (&paper->dictionary);
   paper->differences = rlx_differences_new (arena, scene);
   paper->field = rlx_field_new (
@@ -85,15 +86,18 @@ draw_task (void *context, int task, int worker)
 
   (void) worker;
   for (int y = rows.first; y < rows.end; y++) {
-    const uint8_t *probability = byte_row (&paper->maps.probability, y), *labels = byte_row (&paper->maps.labels, y);
+    const uint8_t *probability = byte_row (&paper->maps.probability, y),
+                  *labels = byte_row (&paper->maps.labels, y);
 
-    memset (bit_word (&drawing->edges, 0, y), 0, (size_t) divide_up (paper->scene->width, BIT_WORD_PIXELS) * sizeof (uint32_t));
+    memset (bit_word (&drawing->edges, 0, y), 0,
+        (size_t) divide_up (paper->scene->width, BIT_WORD_PIXELS) * sizeof (uint32_t));
     for (int x = 0; x < paper->scene->width; x++) {
       if (probability[x] < EDGE_FROM)
         continue;
       set_bit (&drawing->edges, x, y);
       byte_row (&drawing->marks, y)[x] = (uint8_t) ((probability[x] & ~LABEL_BITS) | labels[x]);
-      *offset_at (&drawing->offsets, x, y) = labels[x] % 2 ? (Offset){ OFFSET_ONE / 2, 0 } : (Offset){ 0, OFFSET_ONE / 2 };
+      *offset_at (&drawing->offsets, x, y) =
+          labels[x] % 2 ? (Offset){ OFFSET_ONE / 2, 0 } : (Offset){ 0, OFFSET_ONE / 2 };
     }
   }
 }
@@ -162,4 +166,6 @@ drawing (const void *state)
   return ((const Paper *) state)->drawing;
 }
 
-const Analyser rlx_paper_analyser = { .create = create, .analyse = analyse, .map_row = map_row, .drawing = drawing };
+const Analyser rlx_paper_analyser = {
+  .create = create, .analyse = analyse, .map_row = map_row, .drawing = drawing
+};

@@ -84,11 +84,15 @@ look_back (const Batch *batch, const ChainRule *rule)
 
   store_i32 (points.x + batch->count, (VecI32){ 0 });
   store_i32 (points.y + batch->count, (VecI32){ 0 });
- store_i32 (points.marks + batch->count, (VecI32){ 0 });
+  store_i32 (points.marks + batch->count, (VecI32){ 0 });
   for (int i = 0; i < batch->count; i += LANES_32) {
     const VecI32 marks = load_i32 (points.marks + i);
 
-    store_i32 (points.marks + i, marks | (rule->trails ? recall (rule->trails, (int) batch->scale, rule->sides, load_i32 (points.x + i), load_i32 (points.y + i), marks & LABEL_BITS) : splat_i32 (MARK_IS_NEW)));
+    store_i32 (points.marks + i,
+        marks | (rule->trails
+                        ? recall (rule->trails, (int) batch->scale, rule->sides,
+                              load_i32 (points.x + i), load_i32 (points.y + i), marks & LABEL_BITS)
+                        : splat_i32 (MARK_IS_NEW)));
   }
 }
 
@@ -99,15 +103,23 @@ sharpness_at (const Focus *focus, const Points *points, int i)
 {
   const Plane *plane = focus->plane;
   const int shift = PIXEL_SHIFT + (int) focus->scale;
-  const VecI32 x = (load_i32 (points->x + i) + PIXEL / 2) >> shift, y = (load_i32 (points->y + i) + PIXEL / 2) >> shift;
-  const VecI32 upright = (load_i32 (points->marks + i) & 1) != 0, normal = load_i32 (points->normal + i);
-  const VecF32 part = to_f32 (select_i32 (upright, (VecI32) ((VecU32) normal << 16), normal) >> 16) * (1.0f / NORMAL_ONE);
-  const VecF32 noise = focus->noise * to_f32 (gather_i16 (focus->sigma->data, (y << (int) focus->scale) / CELL_SIZE * (int) focus->sigma->stride + (x << (int) focus->scale) / CELL_SIZE));
+  const VecI32 x = (load_i32 (points->x + i) + PIXEL / 2) >> shift,
+               y = (load_i32 (points->y + i) + PIXEL / 2) >> shift;
+  const VecI32 upright = (load_i32 (points->marks + i) & 1) != 0,
+               normal = load_i32 (points->normal + i);
+  const VecF32 part =
+      to_f32 (select_i32 (upright, (VecI32) ((VecU32) normal << 16), normal) >> 16) *
+      (1.0f / NORMAL_ONE);
+  const VecF32 noise =
+      focus->noise * to_f32 (gather_i16 (focus->sigma->data,
+                         (y << (int) focus->scale) / CELL_SIZE * (int) focus->sigma->stride +
+                             (x << (int) focus->scale) / CELL_SIZE));
   VecF32 low = splat_f32 (UNITS_MAX), high = { 0 }, steepest = { 0 }, last = { 0 };
 
   for (int away = -FOCUS_REACH; away <= FOCUS_REACH; away++) {
     const VecI32 row = clamp_i32 (y + (~upright & away), plane->height - 1);
-    const VecF32 value = to_f32 (gather_i16 (plane->data, row * (int) plane->stride + x + (upright & away)));
+    const VecF32 value =
+        to_f32 (gather_i16 (plane->data, row * (int) plane->stride + x + (upright & away)));
 
     if (away > -FOCUS_REACH)
       steepest = max_f32 (steepest, max_f32 (value - last, last - value));
@@ -115,7 +127,8 @@ sharpness_at (const Focus *focus, const Points *points, int i)
     high = max_f32 (high, value);
     last = value;
   }
-  return rough_log2_f32 (focus->widest * max_f32 (steepest - noise - focus->ripple, splat_f32 (1))) -
+  return rough_log2_f32 (
+             focus->widest * max_f32 (steepest - noise - focus->ripple, splat_f32 (1))) -
          rough_log2_f32 (max_f32 ((high - low - noise) * max_f32 (part, -part), splat_f32 (1)));
 }
 
@@ -228,7 +241,8 @@ relax (Batch *batch, float **column, const ChainRule *rule)
 }
 
 /* A record follows the result, or where that hides what a cold start finds, the cold start. A
- * moving point is looked at in every frame and by chance is often found, so it is believed slowly. */
+ * moving point is looked at in every frame and by chance is often found, so it is believed slowly.
+ */
 static void
 mark (const Batch *shared, const float *cold)
 {
@@ -239,8 +253,9 @@ mark (const Batch *shared, const float *cold)
     const VecI32 marks = load_i32 (batch.points.marks + i), label = marks & LABEL_BITS;
     const VecF32 warm = load_f32 (batch.warm + i), before = record_of (marks);
     const VecF32 result = max_f32 (warm, load_f32 (cold + i));
-    const VecF32 pace = select_f32 ((result > warm) & (warm < 0.5f) & ((marks & MARK_IS_STILL) == 0),
-        splat_f32 (moving_pace), splat_f32 (usual_pace));
+    const VecF32 pace =
+        select_f32 ((result > warm) & (warm < 0.5f) & ((marks & MARK_IS_STILL) == 0),
+            splat_f32 (moving_pace), splat_f32 (usual_pace));
     const VecF32 record =
         select_f32 (marks < MARK_IS_NEW, before + pace * (result - before), result);
     /* Away from the middle, or rounding would stop it short of never and always. */

@@ -21,6 +21,8 @@ rlx_focus_choose (const Scene *scene, double max_blur)
   for (; blur > MOST_SAMPLES_OF_BLUR && scale + 1 < N_SCALES; scale++)
     blur /= 2;
   /* A Gaussian step is the root of 2 pi sigmas wide, and a perfect one is a sample. */
-  return (Focus){ &scene->picture.at[scale][0], &scene->sigma, scale, sqrtf (2 * (float) M_PI * blur * blur + 1),
-    NOISE_SIGMAS * rlx_sample_noise (scene, 0, (int) scale, 1) / SIGMA_ONE, RIPPLE_QUANTA * scene->levels.quantum };
+  return (Focus){ &scene->picture.at[scale][0], &scene->sigma, scale,
+    sqrtf (2 * (float) M_PI * blur * blur + 1),
+    NOISE_SIGMAS * rlx_sample_noise (scene, 0, (int) scale, 1) / SIGMA_ONE,
+    RIPPLE_QUANTA * scene->levels.quantum };
 }

@@ -4,15 +4,17 @@
 
 #include "scene/scene.h"
 
-#define FOCUS_REACH 4   /* samples either way, over which an edge's height is measured */
-#define FOCUS_OCTAVES 4 /* of evidence, for each octave by which an edge is narrower than it may be */
+#define FOCUS_REACH 4 /* samples either way, over which an edge's height is measured */
+#define FOCUS_OCTAVES \
+  4 /* of evidence, for each octave by which an edge is narrower than it may be */
 
 typedef struct {
   const Plane *plane; /* where that much blur is about a sample; NULL if any blur will do */
   const Plane *sigma;
   Scale scale;
   float widest; /* in samples */
-  /* Taken off the steepest difference. The first is for each unit of sigma, and off the height too. */
+  /* Taken off the steepest difference. The first is for each unit of sigma, and off the height too.
+   */
   float noise, ripple;
 } Focus;
 

@@ -57,7 +57,6 @@ recall (const Trails *trails, int scale, bool sides, VecI32 exact_x, VecI32 exac
   if (sides)
     traces &= (VecU8) (((traces ^ (VecU8) (label * 0x01010101)) & LABEL_BITS) != 2);
   return select_i32 (remembered != 0,
-                     record_among (traces, (label & 1) != 0) << TRACE_SHIFT |
-                         ((shift == 0) & if_still),
-                     splat_i32 (MARK_IS_NEW));
+      record_among (traces, (label & 1) != 0) << TRACE_SHIFT | ((shift == 0) & if_still),
+      splat_i32 (MARK_IS_NEW));
 }

@@ -51,7 +51,8 @@ place_points (const ContourFinder *finder, const PathEntry *path, RelaxContour *
   /* The way that each label travels. */
   static const Stop ways[LABEL_BITS + 1] = { { 1, 0 }, { 0, -1 }, { -1, 0 }, { 0, 1 } };
   const Drawing drawing = finder->drawing;
-  const float left = (float) finder->roi->window.x + 0.5f, top = (float) finder->roi->window.y + 0.5f;
+  const float left = (float) finder->roi->window.x + 0.5f,
+              top = (float) finder->roi->window.y + 0.5f;
   const int count = contour->n_points;
   RelaxPoint *points = finder->geometry.points + contour->first_point;
   int probabilities = 0, agreement = 0;
@@ -103,7 +104,8 @@ rlx_contours_find (ContourFinder *finder, const Drawing *drawing)
     const bool is_whole = count == (int) header.count;
 
     geometry->contours[geometry->n_contours++] = (RelaxContour){
-      .first_point = geometry->n_points, .n_points = count, .closed = header.closed && is_whole };
+      .first_point = geometry->n_points, .n_points = count, .closed = header.closed && is_whole
+    };
     geometry->n_points += count;
     geometry->truncated |= !is_whole;
   }

@@ -14,8 +14,8 @@ static const Stop compass[N_WAYS] = { { 1, 0 }, { 1, 1 }, { 0, 1 }, { -1, 1 }, {
 
 struct Walker {
   const Roi *roi;
-  BitMap within;      /* the roi */
-  BitMap all, unseen; /* the edges there, and those that no path has yet */
+  BitMap within;                /* the roi */
+  BitMap all, unseen;           /* the edges there, and those that no path has yet */
   uint8_t next[N_WAYS][1 << 9]; /* by the way so far and the 3x3 pixels around */
   PathEntry *paths;
 };
@@ -60,7 +60,8 @@ rlx_walker_new (Arena *arena, const Roi *roi)
   walker->all = rlx_bit_map_new (arena, width, height);
   walker->unseen = rlx_bit_map_new (arena, width, height);
   /* At worst, each pixel of every second one has a header and shares a stop at either end. */
-  walker->paths = rlx_arena_alloc (arena, (size_t) width * (size_t) height * 5 / 2 + 4, sizeof (PathEntry));
+  walker->paths =
+      rlx_arena_alloc (arena, (size_t) width * (size_t) height * 5 / 2 + 4, sizeof (PathEntry));
   for (int way = 0; way < N_WAYS; way++) {
     for (unsigned around = 0; around < sizeof walker->next[way]; around++)
       walker->next[way][around] = (uint8_t) choose_way (way, around);
@@ -71,7 +72,8 @@ rlx_walker_new (Arena *arena, const Roi *roi)
     for (const Band *band = inside.first; band < inside.end; band++) {
       for (int x = band->first; x < band->end; x += BIT_WORD_PIXELS - x % BIT_WORD_PIXELS)
         *bit_word (&walker->within, x, y) |=
-            UINT32_MAX >> (BIT_WORD_PIXELS - min_int (band->end - x, BIT_WORD_PIXELS)) << x % BIT_WORD_PIXELS;
+            UINT32_MAX >> (BIT_WORD_PIXELS - min_int (band->end - x, BIT_WORD_PIXELS))
+                              << x % BIT_WORD_PIXELS;
     }
   }
   return walker;
@@ -86,7 +88,8 @@ pixels_around (const BitMap *map, Stop at)
 
 #pragma GCC unroll 3
   for (int row = 0; row < 3; row++, bytes += map->stride * (ptrdiff_t) sizeof *map->words)
-    around |= ((bytes[0] + 256u * ((const volatile uint8_t *) bytes)[1]) >> ((at.x - 1) & 7) & 7) << 3 * row;
+    around |= ((bytes[0] + 256u * ((const volatile uint8_t *) bytes)[1]) >> ((at.x - 1) & 7) & 7)
+              << 3 * row;
   return around;
 }
 
@@ -188,7 +191,8 @@ rlx_walker_walk (Walker *walker, const BitMap *edges, Ranking *ranking)
       for (uint32_t word; (word = *bit_word (&walker->unseen, x, y));) {
         PathEntry *header = end;
 
-        end = walk_from (walker, (Stop){ (int16_t) (x + __builtin_ctz (word)), (int16_t) y }, header);
+        end =
+            walk_from (walker, (Stop){ (int16_t) (x + __builtin_ctz (word)), (int16_t) y }, header);
         if (end > header)
           rlx_ranking_offer (ranking, (int) header->count, (int) (header - walker->paths));
       }

@@ -38,9 +38,10 @@ find_alike (const Selector *selector, const Segmentation *segmentation)
   LabelSet found = 0;
 
   for (int label = 0; label < segmentation->stats->n_classes; label++) {
-    if (segmentation->stats->classes[label].area > 0 && rlx_color_unlikeness (
+    if (segmentation->stats->classes[label].area > 0 &&
+        rlx_color_unlikeness (
             request->settings->select_color, segmentation->stats->classes[label].color) <
-        (before & label_bit (label) ? LIKENESS_HYSTERESIS : 1))
+            (before & label_bit (label) ? LIKENESS_HYSTERESIS : 1))
       found |= label_bit (label);
   }
   return found;

@@ -48,8 +48,8 @@ belief_in (const Hearing *hearing, int phase, int at, bool listen, VecU8 heard[D
 /* Under a Potts prior a message depends only on how far a label trails the best, so the work is
  * linear in the labels. */
 VECTOR_INLINE void
-send_phase (Macroblock *block, const int *ids, const Hearing *hearings, int n_ids, int phase, int at,
-    bool listen, Outcome *outcome)
+send_phase (Macroblock *block, const int *ids, const Hearing *hearings, int n_ids, int phase,
+    int at, bool listen, Outcome *outcome)
 {
   VecU8 opinions[RELAX_MAX_CLASSES][DIRECTIONS], floors[DIRECTIONS] = { { 0 } };
   VecU8 top = { 0 }, best = splat_u8 ((uint8_t) first_of (block->live));
@@ -84,8 +84,7 @@ send_phase (Macroblock *block, const int *ids, const Hearing *hearings, int n_id
 }
 
 VECTOR_INLINE void
-send_labels (
-    const Graph *graph, Macroblock *block, int n_ids, int colour, bool listen)
+send_labels (const Graph *graph, Macroblock *block, int n_ids, int colour, bool listen)
 {
   LabelSet live = block->live;
   Outcome outcome = block->outcome;
@@ -176,9 +175,10 @@ decide (const Graph *graph, const Macroblock *block, bool propagated, const Byte
     count_votes (block, id, votes);
     FOR_EACH_VECTOR (phase, chunk) {
       /* The subtraction makes room in the byte. */
-      const VecU8 score = sub_saturated_u8 (belief_in (&hearing, phase, chunk * LANES_8, true, heard),
-                              splat_u8 (8 * VOTE_SCORE)) +
-                          votes[phase][chunk];
+      const VecU8 score =
+          sub_saturated_u8 (belief_in (&hearing, phase, chunk * LANES_8, true, heard),
+              splat_u8 (8 * VOTE_SCORE)) +
+          votes[phase][chunk];
 
       best[phase][chunk] = keep_unless_greater_u8 (
           best[phase][chunk], splat_u8 ((uint8_t) id), score, top[phase][chunk]);

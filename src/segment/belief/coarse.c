@@ -8,7 +8,7 @@
 #include "segment/belief/solver.h"
 #include "segment/texture.h"
 
-#define MOST_ROUNDS ((int) TUNE (MOST_ROUNDS, 5))
+#define MOST_ROUNDS 5 /* more move no boundary that the pixels would not */
 
 struct CoarseMap {
   const CoarseKernels *kernels;
@@ -30,7 +30,7 @@ find_taps (Scale scale, int quad, int taps[GUIDE_SIDE])
   float weights[GUIDE_SIDE], total = 0, passed = 0;
 
   for (int site = 0; site < GUIDE_SIDE; site++) {
-    const float away = ((float) site + 0.5f - place) / TUNE (REACH, 2);
+    const float away = ((float) site + 0.5f - place) / GUIDE_REACH;
     const float bell = fmaxf (1 - away * away, 0);
 
     total += weights[site] = bell * bell;
@@ -51,7 +51,8 @@ tabulate (Guide *guide)
     for (unsigned set = 1; set < 1 << GUIDE_SIDE; set++)
       guide->across[set][quad] = guide->across[without_first (set)][quad] + taps[first_of (set)];
     for (int i = 0; i < GUIDE_SIDE * QUADS_ACROSS; i++)
-      guide->down[i / QUADS_ACROSS][quad * QUADS_ACROSS + i % QUADS_ACROSS] = taps[i / QUADS_ACROSS];
+      guide->down[i / QUADS_ACROSS][quad * QUADS_ACROSS + i % QUADS_ACROSS] =
+          taps[i / QUADS_ACROSS];
   }
 }
 
@@ -91,8 +92,7 @@ rlx_coarse_map_guide (const CoarseMap *map)
 }
 
 void
-rlx_coarse_map_begin (
-    CoarseMap *map, const Labelling *labelling)
+rlx_coarse_map_begin (CoarseMap *map, const Labelling *labelling)
 {
   map->sites.boost = labelling->appearance->boost;
   map->iterations = min_int (labelling->request->settings->iterations, MOST_ROUNDS);

@@ -6,6 +6,11 @@
 #include "segment/slopes.h"
 
 #define WORD_CHUNKS (QUADS / LANES_16)
+/* A label is surely flanked where two others each have this much more than a quarter of its
+ * support. Each unit of excess slope then counts as this many of distance, which all but rules it
+ * out. */
+#define FLANKING_SUPPORT (SUPPORT_ONE / 16)
+#define HALO_GAIN 24
 
 /* A word for each quad of a block. */
 typedef struct {
@@ -105,8 +110,10 @@ look_around (const Plane *half_size, const Macroblock *block, Surroundings *foun
     for (int i = 0; i < 4; i++)
       around[i] = load_square_i16 (view.corner + steps[i], view.stride, at);
     found->slope.chunk[chunk] = slope_i16 (load_square_i16 (view.corner, view.stride, at), around);
-    found->lowest.chunk[chunk] = min_i16 (min_i16 (around[0], around[1]), min_i16 (around[2], around[3]));
-    found->highest.chunk[chunk] = max_i16 (max_i16 (around[0], around[1]), max_i16 (around[2], around[3]));
+    found->lowest.chunk[chunk] =
+        min_i16 (min_i16 (around[0], around[1]), min_i16 (around[2], around[3]));
+    found->highest.chunk[chunk] =
+        max_i16 (max_i16 (around[0], around[1]), max_i16 (around[2], around[3]));
   }
 }
 
@@ -115,7 +122,7 @@ typedef struct {
   bool are_flat; /* it says nothing */
   QuadWords cost[RELAX_MAX_CLASSES];
   /* The labels that may be only the halo of a blurred boundary, and in 32768ths, how surely each
-   * lies between two others that both have more support. */
+   * lies between two others that both have support. */
   LabelSet halos;
   QuadWords flanked[RELAX_MAX_CLASSES];
   Surroundings surroundings; /* only if there are any */
@@ -135,17 +142,19 @@ find_halos (const Sites *sites, const Macroblock *block, const QuadWords *suppor
       FOR_EACH (c, present & likelihood->opposite[id][a]) {
         is_flanked = true;
         for (int i = 0; i < WORD_CHUNKS; i++)
-          flanks.chunk[i] = max_i16 (flanks.chunk[i], min_i16 (support[a].chunk[i], support[c].chunk[i]));
+          flanks.chunk[i] =
+              max_i16 (flanks.chunk[i], min_i16 (support[a].chunk[i], support[c].chunk[i]));
       }
     }
     if (!is_flanked)
       continue;
     priors->halos |= 1u << id;
     for (int i = 0; i < WORD_CHUNKS; i++) {
-      const int16_t full = SUPPORT_ONE / (int) TUNE (HALO_RAMP, 16);
-      const VecI16 margin = max_i16 (flanks.chunk[i] - scale_i16 (support[id].chunk[i], splat_i16 (32767 * TUNE (HM, 0.25f))), (VecI16){ 0 });
+      const int16_t full = FLANKING_SUPPORT;
+      const VecI16 margin = max_i16 (flanks.chunk[i] - support[id].chunk[i] / 4, (VecI16){ 0 });
 
-      priors->flanked[id].chunk[i] = min_i16 (margin, splat_i16 (full - 1)) * (int16_t) (32768 / full);
+      priors->flanked[id].chunk[i] =
+          min_i16 (margin, splat_i16 (full - 1)) * (int16_t) (32768 / full);
     }
   }
   if (priors->halos)
@@ -161,7 +170,8 @@ consult_guide (const Sites *sites, const Macroblock *block, Priors *priors)
 
   FOR_EACH (id, block->live) {
     for (int i = 0; i < WORD_CHUNKS; i++)
-      priors->cost[id].chunk[i] = (VecI16) multiply_high_u16 ((VecU16) (SUPPORT_ONE - support[id].chunk[i]), lead);
+      priors->cost[id].chunk[i] =
+          (VecI16) multiply_high_u16 ((VecU16) (SUPPORT_ONE - support[id].chunk[i]), lead);
   }
   if (sites->likelihood->has_halos && is_contested (without_first (block->live)))
     find_halos (sites, block, support, present, priors);
@@ -219,26 +229,29 @@ load_values (const Views *views, int n_planes, bool pixels, int at, QuadValues *
     UNROLLED
     for (int plane = 0; plane < n_planes; plane++) {
       UNROLLED
-      for (int phase = 0; phase < PHASES; phase++) if (plane == 0 || phase == 0)
-        quads->value[plane][phase] = flatten_i16 (quads->value[plane][phase], plane, boost);
+      for (int phase = 0; phase < PHASES; phase++)
+        if (plane == 0 || phase == 0)
+          quads->value[plane][phase] = flatten_i16 (quads->value[plane][phase], plane, boost);
     }
   }
 }
 
 /* `cost` plus that of a class in one plane. */
 VECTOR_INLINE VecI16
-add_cost (VecI16 cost, const Likelihood *likelihood, int plane, int id, VecI16 distance, VecI16 weight)
+add_cost (
+    VecI16 cost, const Likelihood *likelihood, int plane, int id, VecI16 distance, VecI16 weight)
 {
-  const VecU16 steps = multiply_high_u16 ((VecU16) abs_i16 (distance),
-      splat_u16 (likelihood->steps_per_unit[plane][id]));
+  const VecU16 steps = multiply_high_u16 (
+      (VecU16) abs_i16 (distance), splat_u16 (likelihood->steps_per_unit[plane][id]));
   const VecU16 near = (VecU16) min_i16 ((VecI16) steps, splat_i16 (FURTHEST_STEP));
 
-  return add_saturated_i16 (cost, (VecI16) multiply_high_u16 (near * near + steps, (VecU16) weight));
+  return add_saturated_i16 (
+      cost, (VecI16) multiply_high_u16 (near * near + steps, (VecU16) weight));
 }
 
 VECTOR_INLINE void
-cost_quads (const Likelihood *likelihood, const QuadValues *quads, int n_planes, bool pixels, int id,
-    VecI16 prior, VecI16 costs[PHASES])
+cost_quads (const Likelihood *likelihood, const QuadValues *quads, int n_planes, bool pixels,
+    int id, VecI16 prior, VecI16 costs[PHASES])
 {
   VecI16 shared = prior;
 
@@ -250,9 +263,11 @@ cost_quads (const Likelihood *likelihood, const QuadValues *quads, int n_planes,
       shared = prior;
       UNROLLED
       for (int plane = 1; plane < n_planes; plane++)
-        shared = add_cost (shared, likelihood, plane, id, quads->value[plane][phase] - likelihood->mean[plane][id], weight);
+        shared = add_cost (shared, likelihood, plane, id,
+            quads->value[plane][phase] - likelihood->mean[plane][id], weight);
     }
-    costs[phase] = add_cost (shared, likelihood, 0, id, quads->value[0][phase] - likelihood->mean[0][id], weight);
+    costs[phase] = add_cost (
+        shared, likelihood, 0, id, quads->value[0][phase] - likelihood->mean[0][id], weight);
   }
 }
 
@@ -266,21 +281,22 @@ cost_halo (const Likelihood *likelihood, const QuadValues *quads, const Priors *
 
   UNROLLED
   for (int phase = 0; phase < PHASES; phase++) {
-    const VecI16 slope = min_i16 (around->slope.chunk[chunk],
-        min_i16 (quads->shaded[phase] - around->lowest.chunk[chunk],
-            around->highest.chunk[chunk] - quads->shaded[phase]));
-    const VecI16 excess = scale_i16 (max_i16 (slope, splat_i16 (likelihood->steepest[id])) - likelihood->steepest[id],
-        priors->flanked[id].chunk[chunk]);
+    const VecI16 slope = min_i16 (
+        around->slope.chunk[chunk], min_i16 (quads->shaded[phase] - around->lowest.chunk[chunk],
+                                        around->highest.chunk[chunk] - quads->shaded[phase]));
+    const VecI16 excess =
+        scale_i16 (max_i16 (slope, splat_i16 (likelihood->steepest[id])) - likelihood->steepest[id],
+            priors->flanked[id].chunk[chunk]);
 
     costs[phase] = add_cost (costs[phase], likelihood, 0, id,
-        min_i16 (excess, splat_i16 (INT16_MAX / (int) TUNE (HALO_GAIN, 24))) * (int16_t) TUNE (HALO_GAIN, 24), quads->weight[0]);
+        min_i16 (excess, splat_i16 (INT16_MAX / HALO_GAIN)) * HALO_GAIN, quads->weight[0]);
   }
 }
 
 /* How well each live label fits each site of one chunk, alone. */
 VECTOR_INLINE void
 fit_chunk (const Likelihood *likelihood, const Macroblock *block, const Views *views,
- const Priors *priors, int n_planes, bool pixels, int chunk, VecU8 fits[][PHASES][CHUNKS])
+    const Priors *priors, int n_planes, bool pixels, int chunk, VecU8 fits[][PHASES][CHUNKS])
 {
   VecI16 costs[RELAX_MAX_CLASSES][2][PHASES], least[2][PHASES];
 
@@ -298,8 +314,7 @@ fit_chunk (const Likelihood *likelihood, const Macroblock *block, const Views *v
 
       if (!priors->are_flat)
         prior += priors->cost[id].chunk[part];
-      cost_quads (likelihood, &quads, n_planes, pixels, id, prior,
-          costs[id][half]);
+      cost_quads (likelihood, &quads, n_planes, pixels, id, prior, costs[id][half]);
       if (pixels && has_member (priors->halos, id))
         cost_halo (likelihood, &quads, priors, id, part, costs[id][half]);
       UNROLLED
@@ -326,7 +341,8 @@ fit_block (const Sites *sites, const Macroblock *block, int n_planes, bool pixel
 
   open_views (sites, block, n_planes, pixels, &views);
   priors.halos = 0;
-  priors.are_flat = !pixels || (sites->likelihood->coarse_lead == 0 && !sites->likelihood->has_halos);
+  priors.are_flat =
+      !pixels || (sites->likelihood->coarse_lead == 0 && !sites->likelihood->has_halos);
   if (!priors.are_flat)
     consult_guide (sites, block, &priors);
   for (int chunk = 0; chunk < CHUNKS; chunk++)
@@ -340,8 +356,9 @@ is_inside (const Sites *sites, const Macroblock *block, int phase, int chunk)
   const int width = min_int (sites->width - block->x, BLOCK_SIDE);
   const int height = min_int (sites->height - block->y, BLOCK_SIDE);
 
-  return (VecU8) (((VecI8) square_columns () < (int8_t) ((width + 1 - phase % 2) / 2)) &
-                  ((VecI8) square_rows (chunk * LANES_8) < (int8_t) ((height + 1 - phase / 2) / 2)));
+  return (
+      VecU8) (((VecI8) square_columns () < (int8_t) ((width + 1 - phase % 2) / 2)) &
+              ((VecI8) square_rows (chunk * LANES_8) < (int8_t) ((height + 1 - phase / 2) / 2)));
 }
 
 /* The second largest. */
@@ -362,7 +379,8 @@ find_contenders (LabelSet live, VecU8 fits[][PHASES][CHUNKS])
 
     UNROLLED
     for (int i = 0; i < CHUNKS; i++)
-      most = max_u8 (most, runner_up (fits[id][0][i], fits[id][1][i], fits[id][2][i], fits[id][3][i]));
+      most =
+          max_u8 (most, runner_up (fits[id][0][i], fits[id][1][i], fits[id][2][i], fits[id][3][i]));
     found |= (LabelSet) any_i8 ((VecI8) most > (int8_t) (FULL_FIT - PRUNING_GAP)) << id;
   }
   return found ? found : live;
@@ -381,7 +399,7 @@ hold_past (const Sites *sites, const Macroblock *block, VecU8 fits[][PHASES][CHU
                                                     (VecU8) load_cells (remembered, at + LANES_16))
                                               : (VecU8){ 0 };
 
-    const VecU8 hold = splat_u8 (sites->likelihood->hold) & (TUNE (ALLREM, 0) ? splat_u8 (255) : ~forgotten);
+    const VecU8 hold = splat_u8 (sites->likelihood->hold) & ~forgotten;
     VecU8 past[PHASES], top[PHASES] = { { 0 } };
 
     load_phases (byte_row (sites->past, block->y) + block->x, sites->past->stride, at, past);

@@ -27,12 +27,12 @@
 /* The fit of a site's best class. With all that is added to it, it still fits a byte. */
 #define FULL_FIT (4 * FULL_SUPPORT)
 /* The local region adds the nine fits, each capped at FULL_SUPPORT, shifted down by this. */
-#define REGION_SHIFT ((int) TUNE (REGION_SHIFT, 4))
+#define REGION_SHIFT 4
 /* What a label gains for each of the eight neighbours that has it (equation 4). */
-#define VOTE_SCORE ((uint8_t) TUNE (VOTE_SCORE, 4))
+#define VOTE_SCORE 4
 /* A label stays in a block only if it comes this near to the best fit there. The local region
  * cannot make up much more. */
-#define PRUNING_GAP ((int8_t) TUNE (PRUNING_GAP, 10))
+#define PRUNING_GAP 10
 #define NO_LABEL UINT8_MAX
 
 typedef enum {

@@ -79,7 +79,8 @@ rlx_labeller_new (Arena *arena, const Compute *compute, const Scene *scene)
     .labels = moving_map_new (arena, scene),
     .confidence = moving_map_new (arena, scene),
     .weights = rlx_plane_new (arena, scene->sigma.width, scene->sigma.height),
-    .strips = rlx_arena_alloc (arena, (size_t) n_strips * (size_t) scene->due.height, sizeof (StripState)),
+    .strips = rlx_arena_alloc (
+        arena, (size_t) n_strips * (size_t) scene->due.height, sizeof (StripState)),
     .efforts = rlx_arena_alloc (arena, (size_t) n_tasks, sizeof (Effort)),
   };
   for (int worker = 0; worker < compute->workers.capacity; worker++) {
@@ -104,7 +105,7 @@ prepare_task (void *context, int task, int worker)
 
   (void) worker;
   for (int tile_y = tiles.first; tile_y < tiles.end; tile_y++) {
-    if (scene->moves && TUNE (CARRY, 1))
+    if (scene->moves)
       carry_map_tiles (scene, &labeller->labels.last, tile_y, &labeller->labels.now);
     if (moves_confidence (labeller))
       carry_map_tiles (scene, &labeller->confidence.last, tile_y, &labeller->confidence.now);
@@ -117,14 +118,15 @@ prepare_task (void *context, int task, int worker)
 static uint64_t
 choose_blocks (const Labeller *labeller, const Strip *strip, StripState *state)
 {
-  const int16_t *tiles = plane_row (&labeller->scene->due, strip->y) + strip->x * BLOCK_SIDE / TILE_WIDTH;
+  const int16_t *tiles =
+      plane_row (&labeller->scene->due, strip->y) + strip->x * BLOCK_SIDE / TILE_WIDTH;
   const uint64_t all = UINT64_MAX >> (STRIP_BLOCKS - strip->n_blocks);
   const bool all_due = labeller->labelling->classes->moved || labeller->labelling->request->restart;
   uint64_t due = all_due ? all : state->deferred;
 
   for (int block = 0; block < strip->n_blocks; block += TILE_WIDTH / BLOCK_SIDE)
     due |= all & (uint64_t) (*tiles++ ? all_below (TILE_WIDTH / BLOCK_SIDE) : 0) << block;
-  state->deferred = !all_due && labeller->likelihood.is_textured && TUNE (DEFER, 1) ? due & state->labelled : 0;
+  state->deferred = !all_due && labeller->likelihood.is_textured ? due & state->labelled : 0;
   if (state->deferred)
     state->deferred &= ~labeller->kernels->find_changed (strip);
   return state->labelled = due & ~state->deferred;
@@ -187,8 +189,8 @@ label_task (void *context, int task, int worker)
     const Rect blocks = { x, rows.first, min_int (GRAPH_COLUMNS, labeller->n_columns - x),
       rows.end - rows.first };
 
-    rlx_solver_solve (
-        labeller->solvers[worker], &inference, blocks, candidates + x - left, STRIP_BLOCKS, &effort);
+    rlx_solver_solve (labeller->solvers[worker], &inference, blocks, candidates + x - left,
+        STRIP_BLOCKS, &effort);
     count_labels (labeller, blocks);
   }
   labeller->efforts[task] = effort;
@@ -230,13 +232,14 @@ rlx_labeller_run (Labeller *labeller, const Labelling *labelling)
   labeller->labelling = labelling;
   labeller->sites = pixel_sites (labeller);
   rlx_likelihood_init (&labeller->likelihood, labelling, false);
-  if (labeller->scene->moves && TUNE (CARRY, 1))
+  if (labeller->scene->moves)
     turn (&labeller->labels);
   if (moves_confidence (labeller))
     turn (&labeller->confidence);
 
   rlx_coarse_map_begin (labeller->coarse, labelling);
-  rlx_workers_run (workers, divide_up (labeller->scene->due.height, PREPARED_ROWS), prepare_task, labeller);
+  rlx_workers_run (
+      workers, divide_up (labeller->scene->due.height, PREPARED_ROWS), prepare_task, labeller);
   rlx_coarse_map_solve (labeller->coarse, &effort);
   rlx_workers_run (workers, labeller->n_tasks, label_task, labeller);
   for (int task = 0; task < labeller->n_tasks; task++) {

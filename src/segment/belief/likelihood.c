@@ -13,46 +13,47 @@
 #define POOLING_SIDE 3.0f
 /* Classes mostly share their texture, which puts a boundary near halfway between two means, where
  * a person would draw it. With all of its own, a broad class swallows the rim of a narrow one. */
-#define OWN_TEXTURE_SHARE TUNE (OT, 0.2f)
+#define OWN_TEXTURE_SHARE 0.2f
 /* A chroma sample serves this many pixels, and must not be counted that many times. */
 #define PIXELS_PER_CHROMA 4
 /* On an edge it is also a blend of two classes. A sigma of at least this share of the way between
  * classes keeps such a strip from being taken for a third. */
-#define CHROMA_BLEND TUNE (CB, 0.4f)
+#define CHROMA_BLEND 0.4f
 
 /* Texture is correlated, so sites are not independent witnesses to a surface. The variance of the
- * classes' texture counts this many times for each plane. */
-#define CLASS_TEMPERING TUNE (CLASS_TEMPERING, 1.15f)
-/* The square of the texture around a pixel counts this many times, but for no more than this many of
- * the classes': dense print is as busy as any texture, and only its contrast tells it apart. */
-#define LOCAL_TEMPERING TUNE (LOCAL_TEMPERING, 20)
-#define MOST_LOCAL TUNE (ML, 6)
+ * classes' texture counts this many times in grey, and more with the root of the planes. */
+#define CLASS_TEMPERING 1.15f
+/* The square of the texture around a pixel counts this many times, but for no more than this many
+ * of the classes': dense print is as busy as any texture, and only its contrast tells it apart. */
+#define LOCAL_TEMPERING 20
+#define MOST_LOCAL 6
 /* A coarse site on a slope is a blend, with a sigma of this many times its distance from the nearer
  * side. That counts from this many times the classes' roughness. */
-#define SLOPE_SIGMAS TUNE (SS, 2)
-#define USUAL_SLOPES TUNE (US, 2)
+#define SLOPE_SIGMAS 2
+#define USUAL_SLOPES 2
 
 /* The rest have one value in noise and one in texture, and are halfway where the variance of the
- * texture is this share of the noise's. The scene's noise includes the finest texture, and pure noise
- * leaves the classes next to none. */
+ * texture is this share of the noise's. The scene's noise includes the finest texture, and pure
+ * noise leaves the classes next to none. */
 #define HALF_TEXTURED 0.15f
 /* Of a block's 256 sites. Noise takes many rounds to clear, a few sites at a time; in texture the
  * last few changes only trade one fair answer for another. */
 #define SETTLED_IN_NOISE 3
-#define SETTLED_IN_TEXTURE TUNE (ST, 16)
+#define SETTLED_IN_TEXTURE 16
 /* In noise, pixels know better than the coarse map. */
-#define COARSE_LEAD_IN_TEXTURE (TUNE (LEAD, 2) * FULL_SUPPORT)
-/* The first stops a pixel between two classes from dithering. The last also outweighs what the coarse
- * map gets from a picture that slides under its grid. */
-#define HOLD_IN_NOISE TUNE (HOLD_IN_NOISE, 4)
-#define HOLD_IN_TEXTURE TUNE (HOLD_IN_TEXTURE, 16)
-#define HOLD_IN_MOTION TUNE (HOLD_IN_MOTION, 64)
+#define COARSE_LEAD_IN_TEXTURE (2 * FULL_SUPPORT)
+/* The first stops a pixel between two classes from dithering. The last also outweighs what the
+ * coarse map gets from a picture that slides under its grid. */
+#define HOLD_IN_NOISE 4
+#define HOLD_IN_TEXTURE 16
+#define HOLD_IN_MOTION 64
 
 /* A class lies between two others if the way through it is no longer than this, over the straight
- * one. Its halo is steeper than this many times its roughness, and than this many sigmas of noise. */
+ * one. Its halo is steeper than this many times its roughness, and than this many sigmas of noise.
+ */
 #define HALO_DETOUR 1.15f
-#define HALO_SLOPES TUNE (HS, 1.75f)
-#define HALO_SIGMAS TUNE (HSG, 1.5f)
+#define HALO_SLOPES 1.75f
+#define HALO_SIGMAS 1.5f
 #define CLEARLY_BEATEN 0.6f /* of the way to the next class */
 
 typedef struct {
@@ -123,7 +124,8 @@ set_plane (Likelihood *likelihood, int plane, int id, const Point *mean, float v
 }
 
 static void
-set_classes (Likelihood *likelihood, const Labelling *labelling, const Spacing *spacing, bool coarse)
+set_classes (
+    Likelihood *likelihood, const Labelling *labelling, const Spacing *spacing, bool coarse)
 {
   const Scene *scene = labelling->request->scene;
   const Classes *classes = labelling->classes;
@@ -131,12 +133,13 @@ set_classes (Likelihood *likelihood, const Labelling *labelling, const Spacing *
   const float score_per_nat = FULL_SUPPORT / (float) log ((1 - p_e) / p_e);
   const float side = coarse ? (float) (1 << labelling->appearance->coarse_scale) : 1;
   const float tempering = labelling->appearance->of_surfaces
-                              ? CLASS_TEMPERING * (float) scene->n_planes
+                              ? CLASS_TEMPERING * sqrtf ((float) scene->n_planes)
                               : 1 / side;
   const float noise = noise_variance (scene, 0, side), texture = tempering * classes->texture;
   /* Steps are lengthened, and weigh more, until the squares reach most of the way across the
    * classes; but the nearest two stay many steps apart. */
-  const float longest = fminf (spacing->most * STEPS_PER_SIGMA / (1.5f * FURTHEST_STEP), spacing->least);
+  const float longest =
+      fminf (spacing->most * STEPS_PER_SIGMA / (1.5f * FURTHEST_STEP), spacing->least);
   const float stretch = fmaxf (square (longest) / (noise + texture), 1);
 
   likelihood->weighing = (Weighing){
@@ -208,7 +211,8 @@ weigh_slopes (Weighing *weighing, const Classes *classes)
   weighing->local = square (SLOPE_SIGMAS);
   weighing->most_local = FLT_MAX;
   FOR_EACH (id, classes->active)
-    weighing->usual += USUAL_SLOPES * classes->roughness[id] / (float) count_members (classes->active);
+    weighing->usual +=
+        USUAL_SLOPES * classes->roughness[id] / (float) count_members (classes->active);
 }
 
 void
@@ -216,7 +220,8 @@ rlx_likelihood_init (Likelihood *likelihood, const Labelling *labelling, bool co
 {
   const Scene *scene = labelling->request->scene;
   const Classes *classes = labelling->classes;
-  const float textured = square (classes->texture) /
+  const float textured =
+      square (classes->texture) /
       (square (classes->texture) + square (HALF_TEXTURED * noise_variance (scene, 0, 1)));
   /* Levels are measurements: nothing but noise may move a pixel out of its range. */
   const float smoothing = labelling->appearance->of_surfaces ? textured : 0;

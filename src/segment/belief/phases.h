@@ -9,9 +9,9 @@
 
 #define CHUNKS (QUADS / LANES_8) /* vectors in a phase */
 
-#define FOR_EACH_VECTOR(phase, chunk) \
+#define FOR_EACH_VECTOR(phase, chunk)                         \
   UNROLLED for (int (chunk) = 0; (chunk) < CHUNKS; (chunk)++) \
-    UNROLLED for (int (phase) = 0; (phase) < PHASES; (phase)++)
+      UNROLLED for (int (phase) = 0; (phase) < PHASES; (phase)++)
 
 /* The byte of each site's neighbour, from its own block or from the one `beyond` it that way. */
 VECTOR_INLINE VecU8
@@ -29,9 +29,11 @@ load_neighbours (const SiteBytes *own, const SiteBytes *beyond, int phase, int a
     case TO_RIGHT:
       return bytes_to_right (in_quad, load_u8 (outside + at));
     case TO_ABOVE:
-      return bytes_above (in_quad, load_u8 (at ? inside + at - LANES_8 : outside + QUADS - LANES_8));
+      return bytes_above (
+          in_quad, load_u8 (at ? inside + at - LANES_8 : outside + QUADS - LANES_8));
     default:
-      return bytes_below (in_quad, load_u8 (at + LANES_8 < QUADS ? inside + at + LANES_8 : outside));
+      return bytes_below (
+          in_quad, load_u8 (at + LANES_8 < QUADS ? inside + at + LANES_8 : outside));
   }
 }
 

@@ -67,7 +67,8 @@ find_changed (const Strip *strip)
   fold (forgotten, SCALE_CELL, false);
   for (int block = 0; block < STRIP_BLOCKS; block += LANES_8) {
     changed |= mask_bits_8 ((VecI8) evens_u8 ((VecU8) load_i16 (forgotten + block),
-                   (VecU8) load_i16 (forgotten + block + LANES_16))) << block;
+                   (VecU8) load_i16 (forgotten + block + LANES_16)))
+               << block;
   }
   return changed;
 }
@@ -78,7 +79,8 @@ weigh_cells (const Strip *strip, BlockSummary *summary)
   const Sites *sites = strip->sites;
   const Weighing weighing = sites->likelihood->weighing;
   const Scale coarse = sites->guide->scale;
-  const int octaves = (int) coarse - SCALE_CELL, width = strip->sigma->width - strip->x * BLOCK_CELLS;
+  const int octaves = (int) coarse - SCALE_CELL,
+            width = strip->sigma->width - strip->x * BLOCK_CELLS;
   const int n_rows = min_int (BLOCK_CELLS, strip->sigma->height - strip->y * BLOCK_CELLS);
 
   for (int x = 0; x < STRIP_CELLS; x += LANES_16) {
@@ -86,8 +88,10 @@ weigh_cells (const Strip *strip, BlockSummary *summary)
     VecI16 heaviest = { 0 };
 
     for (int y = 0; y < n_rows && is_due (strip, x, SCALE_CELL); y++) {
-      const VecI16 weights = weigh (&weighing, load_i16 (strip_row (strip, strip->sigma, SCALE_CELL, y) + x),
-          sites->boost ? load_i16 (strip_row (strip, sites->boost, SCALE_CELL, y) + x) : (VecI16){ 0 },
+      const VecI16 weights = weigh (&weighing,
+          load_i16 (strip_row (strip, strip->sigma, SCALE_CELL, y) + x),
+          sites->boost ? load_i16 (strip_row (strip, sites->boost, SCALE_CELL, y) + x)
+                       : (VecI16){ 0 },
           load_stretched_i16 (strip_row (strip, strip->texture, coarse, y >> octaves), x, octaves));
 
       store_i16 (strip_row (strip, sites->weights, SCALE_CELL, y) + x, weights);
@@ -259,8 +263,9 @@ screen (const Strip *strip, LabelSet candidates[STRIP_BLOCKS])
 
     if (due) {
       store_i32 ((int32_t *) candidates + at,
-          ((lanes & due) != 0) & (likelihood->n_planes == 1 ? find_candidates (likelihood, &summary, 1, at)
-                                   : find_candidates (likelihood, &summary, MAX_PLANES, at)));
+          ((lanes & due) != 0) &
+              (likelihood->n_planes == 1 ? find_candidates (likelihood, &summary, 1, at)
+                                         : find_candidates (likelihood, &summary, MAX_PLANES, at)));
     }
   }
 }
@@ -275,7 +280,8 @@ count (const ByteMap *map, Rect area, LabelSet labels, LabelCounts *counts)
 
   *counts = (LabelCounts){ 0 };
   for (int x = 0; x < area.width; x += LANES_8) {
-    const VecU8 inside = (VecU8) ((VecI8){ EACH_LANE_8 (LANE_SAME) } < (int8_t) min_int (area.width - x, LANES_8));
+    const VecU8 inside =
+        (VecU8) ((VecI8){ EACH_LANE_8 (LANE_SAME) } < (int8_t) min_int (area.width - x, LANES_8));
     VecU8 rows[BLOCK_SIDE], differences = { 0 };
 
 #pragma GCC unroll 16

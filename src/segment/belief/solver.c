@@ -65,7 +65,8 @@ open_blocks (Solver *solver, const Inference *inference, Rect area, const LabelS
       Macroblock *block = graph_block (graph, column, row);
 
       block->stirred = false;
-      block->live = row < area.height && column < area.width ? candidates[row * stride + column] : 0;
+      block->live =
+          row < area.height && column < area.width ? candidates[row * stride + column] : 0;
       if (!block->live)
         continue;
       block->x = (area.x + column) * BLOCK_SIDE;
@@ -114,7 +115,7 @@ list_unsettled (Graph *graph)
     Macroblock *block = graph->contested[i];
     bool stirred = block->stirred;
 
-    for (Heading heading = 0; heading < DIRECTIONS && TUNE (WAKE, 1); heading++)
+    for (Heading heading = 0; heading < DIRECTIONS; heading++)
       stirred |= block[graph_step (graph, heading)].stirred;
     graph->unsettled[count] = block;
     count += stirred & is_contested (block->live);

@@ -18,9 +18,10 @@ weigh (const Weighing *weighing, VecI16 sigmas, VecI16 boost, VecI16 local)
     const VecF32 usual = weighing->usual + weighing->usual_in_noise * sigma;
     const VecF32 measured = half_to_f32 (local, odd);
     const VecF32 excess = max_f32 (measured * measured - usual * usual, (VecF32){ 0 });
-    const VecF32 variance =
-        weighing->texture +
-        factor * factor * (weighing->noise * sigma * sigma + min_f32 (weighing->local * excess, splat_f32 (weighing->most_local)));
+    const VecF32 variance = weighing->texture + factor * factor *
+                                                    (weighing->noise * sigma * sigma +
+                                                        min_f32 (weighing->local * excess,
+                                                            splat_f32 (weighing->most_local)));
 
     weights[odd] =
         min_f32 (weighing->unit / max_f32 (variance, splat_f32 (1e-6f)), splat_f32 (UINT16_MAX));

@@ -13,17 +13,33 @@
 
 /* The root of the clustering's floor. Two classes are about twice this far apart: in sigmas of
  * noise, as near as belief propagation can separate, and in quanta, so that rounding makes none. */
-#define FLOOR_SIGMAS TUNE (FLOOR_SIGMAS, 0.6f)
-#define FLOOR_QUANTA TUNE (FLOOR_QUANTA, 1.5f)
-/* The clustering's label cost. Levels are meant to cut a gradient into bands, and surfaces are not. */
-#define LEVEL_LABEL_COST TUNE (LEVEL_LABEL_COST, 0.2f)
-#define SURFACE_LABEL_COST TUNE (SURFACE_LABEL_COST, 0.4f)
-#define LARGE_SHARE TUNE (LARGE_SHARE, 0.004f) /* from which the scattered samples are sure to see a class */
+#define FLOOR_SIGMAS 0.6f
+#define FLOOR_QUANTA 1.5f
+/* The clustering's label cost. Levels are meant to cut a gradient into bands, and surfaces are not.
+ */
+#define LEVEL_LABEL_COST 0.2f
+#define SURFACE_LABEL_COST 0.4f
+/* Surfaces closer than this may be bands of one. The doubt is less by this many sigmas of noise,
+ * in which even faint classes are all that there is to see. */
+#define FAINT_QUANTA 20
+#define FAINT_SIGMAS 2
+#define SEARCH_FRAMES 32
+#define SEARCH_RISE 0.1f /* nats */
+#define RETAKEN_SHARE \
+  0.6f /* of the way between classes; a sample that moves so far may have changed sides */
+#define LARGE_SHARE 0.004f /* from which the scattered samples are sure to see a class */
 /* Tiles at rest keep their labels until the means, weighted by area, have moved this share of the
  * way to the next. */
-#define MEAN_DRIFT TUNE (MEAN_DRIFT, 0.05f)
+#define MEAN_DRIFT 0.05f
 /* Bars are this near to black, in quanta, and belong to a class that is too. */
 #define BARS_QUANTA 9
+
+/* Since the last search from nothing. */
+typedef struct {
+  int frames;
+  float least_cost;
+  bool is_pending; /* what it found would pay in time */
+} Search;
 
 struct Learner {
   const Compute *compute;
@@ -34,7 +50,7 @@ struct Learner {
   Drift drift;
   int waited; /* frames in a row in which a change of classes would have paid in time */
 
-  int frames_unsearched; float least_cost; bool was_thorough;
+  Search search;
   Point painted[RELAX_MAX_CLASSES]; /* the means when every tile was last labelled */
   float reshaded;                   /* since then */
 
@@ -61,7 +77,9 @@ static LightChange
 follow_exposure (Learner *learner, const Scene *scene, bool afresh)
 {
   const float drift = rlx_drift_measure (&learner->drift, scene, afresh);
-  const LightChange change = { exposure_then (scene->exposure, (Exposure){ drift, (1 - drift) * UNITS_BLACK }), scene->chroma_gain * drift };
+  const LightChange change = { exposure_then (
+                                   scene->exposure, (Exposure){ drift, (1 - drift) * UNITS_BLACK }),
+    scene->chroma_gain * drift };
   Identities *identities = &learner->identities;
   Point *const kept[] = { identities->now.mean, identities->last_seen, learner->painted };
 
@@ -86,7 +104,8 @@ take_given_means (Identities *identities, const Request *request)
     if (mean->is_color)
       rlx_units_from_color (&scene->levels, mean->color, units);
     for (int plane = 0; plane < scene->n_planes; plane++)
-      identities->now.mean[id].plane[plane] = plane_gain (plane) * clamp_float (units[plane], 0, UNITS_MAX);
+      identities->now.mean[id].plane[plane] =
+          plane_gain (plane) * clamp_float (units[plane], 0, UNITS_MAX);
   }
 }
 
@@ -107,7 +126,7 @@ add_standouts (Learner *learner, const Scene *scene, const Appearance *appearanc
   FOR_EACH (id, among)
     large |= (LabelSet) (shares[id] > LARGE_SHARE) << id;
   rlx_samples_add (&learner->samples, scene, appearance, standouts,
-      TUNE (STANDOUTS, 1) ? rlx_standouts_find (learner->standouts, appearance, means, large, texture, standouts) : 0);
+      rlx_standouts_find (learner->standouts, appearance, means, large, texture, standouts));
 }
 
 static Centres
@@ -119,12 +138,23 @@ learn_afresh (Learner *learner, const Scene *scene, const Appearance *appearance
   fill_histogram (learner, scene, appearance);
   centres = rlx_cluster_afresh (clustering);
   rlx_cluster_cost (clustering, &centres);
-  add_standouts (learner, scene, appearance, centres.centre, all_below (centres.count), clustering->shares, clustering->loss / learner->histogram.total / (float) scene->n_planes);
+  add_standouts (learner, scene, appearance, centres.centre, all_below (centres.count),
+      clustering->shares, clustering->loss / learner->histogram.total / (float) scene->n_planes);
   if (learner->samples.n_standouts > 0) {
     fill_histogram (learner, scene, appearance);
     rlx_cluster_improve (clustering, &centres, -1, false);
   }
   return centres;
+}
+
+/* Single changes cannot leave every valley, so a picture that has become worse explained, or has
+ * not been searched for a while, gets a search from nothing too. */
+static bool
+wants_search (Search *search, float cost)
+{
+  search->least_cost = min_float (search->least_cost, cost);
+  return ++search->frames >= SEARCH_FRAMES || cost > search->least_cost + SEARCH_RISE ||
+         search->is_pending;
 }
 
 /* Returns whether the centres are new ones. Otherwise each is still the class that it was. */
@@ -134,23 +164,20 @@ learn_on (Learner *learner, const Scene *scene, const Appearance *appearance, Ce
   Clustering *clustering = &learner->clustering;
   const Palette *now = &learner->identities.now;
   Verdict verdict;
+  bool thorough;
+  float cost;
 
-  add_standouts (learner, scene, appearance, now->mean, now->active, learner->classes.share, learner->classes.texture);
+  add_standouts (learner, scene, appearance, now->mean, now->active, learner->classes.share,
+      learner->classes.texture);
   fill_histogram (learner, scene, appearance);
   *centres = rlx_palette_centres (now);
   rlx_cluster_follow (clustering, centres);
-  /* Single changes cannot leave every valley, so a picture that has become worse explained, or has
-   * not been for a while, gets a search from nothing too. */
-  const float cost = rlx_cluster_install (clustering, centres);
-  learner->least_cost = fminf (learner->least_cost, cost);
-  const bool thorough = ++learner->frames_unsearched >= TUNE (SEARCH_FRAMES, 32) || cost > learner->least_cost + TUNE (SEARCH_RISE, 0.1f) || learner->was_thorough;
+  cost = rlx_cluster_install (clustering, centres);
+  thorough = wants_search (&learner->search, cost);
   verdict = rlx_cluster_improve (clustering, centres, learner->waited, thorough);
-  learner->was_thorough = thorough && verdict == VERDICT_WAIT;
-  if (thorough) {
-    learner->frames_unsearched = 0;
-    learner->least_cost = FLT_MAX;
-    if (verdict != VERDICT_CHANGE) learner->least_cost = cost;
-  }
+  if (thorough)
+    learner->search = (Search){ .least_cost = verdict == VERDICT_CHANGE ? FLT_MAX : cost,
+      .is_pending = verdict == VERDICT_WAIT };
   learner->waited = verdict == VERDICT_WAIT ? learner->waited + 1 : 0;
   return verdict == VERDICT_CHANGE;
 }
@@ -165,11 +192,11 @@ set_prices (Clustering *clustering, const Scene *scene, bool of_surfaces)
     const float side = (float) (CELL_SIZE >> finest_scale (plane));
 
     noise = hypotf (noise, plane_gain (plane) * rlx_noise_of_mean (&scene->noise[plane], side));
-    rounding = hypotf (rounding, (plane ? TUNE (CHROMA_ROUND, 1) : 1) * plane_gain (plane) * quantum);
+    rounding = hypotf (rounding, plane_gain (plane) * quantum);
   }
   clustering->floor = powf (hypotf (FLOOR_SIGMAS * noise, FLOOR_QUANTA * rounding), 2);
-  clustering->label_cost = of_surfaces ? SURFACE_LABEL_COST / (scene->n_planes > 1 ? TUNE (COLOUR_LABEL, 1) : 1) : LEVEL_LABEL_COST;
-  clustering->faint = of_surfaces ? fmaxf (TUNE (FAINT, 20) * quantum * (scene->n_planes > 1 ? TUNE (COLOUR_FAINT, 1) : 1) - TUNE (FAINT_NOISE, 2) * noise, 0) : 0;
+  clustering->label_cost = of_surfaces ? SURFACE_LABEL_COST : LEVEL_LABEL_COST;
+  clustering->faint = of_surfaces ? fmaxf (FAINT_QUANTA * quantum - FAINT_SIGMAS * noise, 0) : 0;
 }
 
 /* Returns whether any id has changed its class. */
@@ -188,21 +215,21 @@ learn_means (Learner *learner, const Request *request, const Appearance *appeara
   clustering->most = n_ids;
   if (afresh) {
     centres = learn_afresh (learner, scene, appearance);
-    learner->waited = learner->frames_unsearched = 0;
-    learner->was_thorough = false;
-    learner->least_cost = rlx_cluster_cost (clustering, &centres);
+    learner->waited = 0;
+    learner->search = (Search){ .least_cost = rlx_cluster_cost (clustering, &centres) };
   } else {
     changed = learn_on (learner, scene, appearance, &centres);
   }
   identities->used &= all_below (n_ids);
   if (changed)
-    rlx_identities_assign (identities, &centres, n_ids, scene->n_planes, afresh ? NULL : learner->classes.share);
+    rlx_identities_assign (
+        identities, &centres, n_ids, scene->n_planes, afresh ? NULL : learner->classes.share);
   else
     rlx_identities_follow (identities, &centres);
 
   if (request->relearn || shrunk)
     rlx_home_settle (&learner->home, clustering, &identities->now);
-  else if (TUNE (USE_HOME, 1))
+  else
     changed |= rlx_home_follow (&learner->home, clustering, identities);
   return changed;
 }
@@ -225,7 +252,8 @@ lend_id_to_bars (Classes *classes, const Scene *scene)
     wanted |= !plane_row (&scene->validity, y)[x] && plane_row (cells, y)[x] < UNITS_BLACK + reach;
   }
   FOR_EACH (other, classes->active)
-    wanted &= squared_distance (&black, &classes->mean[other]) > fmaxf (reach * reach, classes->texture);
+    wanted &=
+        squared_distance (&black, &classes->mean[other]) > fmaxf (reach * reach, classes->texture);
   if (!wanted || !spare)
     return;
   id = first_of (spare);
@@ -268,9 +296,10 @@ rlx_learner_update (
 {
   const Scene *scene = request->scene;
   const RelaxSettings *settings = request->settings;
-  /* A picture whose shading is all new is another picture. */
   const int count = settings->n_means ? settings->n_means : settings->classes;
-  const bool afresh = request->relearn || scene->cut || reshaded >= 1 || count != learner->classes.count;
+  /* A picture whose shading is all new is another picture. */
+  const bool afresh =
+      request->relearn || scene->cut || reshaded >= 1 || count != learner->classes.count;
   Identities *identities = &learner->identities;
   Classes *classes = &learner->classes;
   const LabelSet was_active = classes->active;
@@ -281,7 +310,9 @@ rlx_learner_update (
     *classes = (Classes){ 0 };
   }
   classes->count = count;
-  rlx_samples_scatter (&learner->samples, learner->compute, scene, appearance, follow_exposure (learner, scene, afresh), least_spacing (&identities->now) * TUNE (RETAKE, 0.6f), afresh || request->restart);
+  rlx_samples_scatter (&learner->samples, learner->compute, scene, appearance,
+      follow_exposure (learner, scene, afresh), least_spacing (&identities->now) * RETAKEN_SHARE,
+      afresh || request->restart);
   if (settings->n_means) {
     take_given_means (identities, request);
     fill_histogram (learner, scene, appearance);
@@ -297,14 +328,6 @@ rlx_learner_update (
   if (classes->moved) {
     memcpy (learner->painted, identities->now.mean, sizeof learner->painted);
     learner->reshaded = 0;
-  }
-  if (TUNE (DEBUG, 0)) {
-    for (int b = 0; b < learner->histogram.n_bins && TUNE (BINS, 0); b++) __builtin_printf ("B %.1f n%.1f u%.1f\n", (learner->histogram.value[0][b] - 2048) / 96, learner->histogram.count[b], learner->histogram.noise[b] / 9216);
-    __builtin_printf ("%s%s%s w%d so%d bins%d tex%.1f n%.1f sh%d/%.3f:", changed ? "C" : "-", classes->moved ? "M" : "-", learner->home.is_away ? "A" : "-", learner->waited, learner->samples.n_standouts, learner->histogram.n_bins, sqrtf (classes->texture) / 96, rlx_noise_sigma (&scene->noise[0]) / 96, !!appearance->boost, reshaded);
-    FOR_EACH (id, classes->active)
-      __builtin_printf (" %d=%.1f(%.3f r%.1f)", id, (classes->mean[id].plane[0] - UNITS_BLACK) / 96, classes->share[id], classes->roughness[id] / 96);
-    { int r = 0, d = 0; for (int y = 0; y < scene->sigma.height; y++) for (int x = 0; x < scene->sigma.width; x++) r -= plane_row (&scene->remembered, y)[x], d += plane_row (&scene->due, y / 4)[x / 8];
-    __builtin_printf (" rem%d due%d\n", 100 * r / scene->sigma.width / scene->sigma.height, 100 * d / scene->sigma.width / scene->sigma.height); }
   }
   return classes;
 }

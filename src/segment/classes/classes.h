@@ -10,16 +10,16 @@ typedef struct {
   int count;
   LabelSet active;
   Point mean[RELAX_MAX_CLASSES];
-  Shade shade[RELAX_MAX_CLASSES];       /* as the class looks in the picture, shading and all */
-  float light[RELAX_MAX_CLASSES]; /* the mean factor of that shading */
-  float share[RELAX_MAX_CLASSES];       /* of the samples */
-  float grain[RELAX_MAX_CLASSES];       /* the variance of a class's noise over the frame's */
-  float roughness[RELAX_MAX_CLASSES];   /* how much neighbouring cells differ in its flatter parts */
+  Shade shade[RELAX_MAX_CLASSES];     /* as the class looks in the picture, shading and all */
+  float light[RELAX_MAX_CLASSES];     /* the mean factor of that shading */
+  float share[RELAX_MAX_CLASSES];     /* of the samples */
+  float grain[RELAX_MAX_CLASSES];     /* the variance of a class's noise over the frame's */
+  float roughness[RELAX_MAX_CLASSES]; /* how much neighbouring cells differ in its flatter parts */
   float own_texture[RELAX_MAX_CLASSES]; /* its variance in each plane, less the noise */
   float texture;                        /* the same, pooled */
 
   bool are_new; /* some id has changed its class */
-  bool moved; /* enough that no earlier label stands */
+  bool moved;   /* enough that no earlier label stands */
 } Classes;
 
 typedef struct Learner Learner;

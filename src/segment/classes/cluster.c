@@ -5,24 +5,31 @@
 #include <math.h>
 #include <string.h>
 
-#define CLASS_COST TUNE (CLASS_COST, 0.004f)
+#define CLASS_COST 0.004f /* costs are in nats for each sample */
 /* For repainting the whole picture: the part that is paid once, and so is spread over the frames
  * that a change has waited, and the part that a change must gain however long it waits. */
-#define SWITCHING_COST TUNE (SWITCHING_COST, 2)
-#define LASTING_COST TUNE (LASTING_COST, 0.7f)
+#define SWITCHING_COST 2
+#define LASTING_COST 0.7f
 /* A change that repaints nothing counts as this share, so that a tiny class does not flicker. */
-#define LEAST_REPAINT TUNE (LEAST_REPAINT, 0.002f)
+#define LEAST_REPAINT 0.002f
+#define SWAP_REPAINT 0.15f /* and one that takes an id from a class as this */
+/* The floor grows with the price of naming at this share of the loss's rate, so that classes which
+ * noise all but hides are still worth telling apart. */
+#define FLOOR_NAMING 0.3f
 
 /* Beyond this many variances of the picture a bin's pull fades, so a glint cannot drag a class. */
 #define OUTLIER_VARIANCES 4.0f
 
 /* Places tried for each birth. The costliest sixth of the picture is sure of a try. */
-#define BIRTH_CANDIDATES ((int) TUNE (BIRTH_CANDIDATES, 6))
+#define BIRTH_CANDIDATES 6
 /* Rounds of k-means: enough to follow a frame or judge a trial, and enough to converge. */
-#define QUICK_ROUNDS ((int) TUNE (QUICK_ROUNDS, 4))
+#define QUICK_ROUNDS 4
 #define FOLLOWING_ROUNDS 2
-#define SMALL_MOVE TUNE (SMALL_MOVE, 0.05f)
-#define FULL_ROUNDS ((int) TUNE (FR, 24))
+#define FULL_ROUNDS 24
+/* A centre that follows the picture by more than this share of the way to the next may not raise
+ * the cost by more than this. */
+#define SMALL_MOVE 0.05f
+#define MOST_CLIMB 0.015f
 /* Rounds end when no centre moves this share of the picture's standard deviation. */
 #define RESTING_MOVE 0.002f
 
@@ -44,7 +51,9 @@ cost_of (const Clustering *clustering, float loss, float naming)
 {
   const float mean_loss = max_float (loss, 0) / clustering->histogram->total;
 
-  return logf (clustering->floor * expf (2 * TUNE (GAMMA, 0.3f) * naming) + mean_loss * expf (2 * naming)) / 2;
+  return logf (
+             clustering->floor * expf (2 * FLOOR_NAMING * naming) + mean_loss * expf (2 * naming)) /
+         2;
 }
 
 /* For telling two classes apart. */
@@ -60,7 +69,7 @@ faintness_cost (const Clustering *clustering, float distance)
 {
   const float faint = clustering->faint * clustering->faint;
 
-  return (TUNE (FAINT_COST, 1) - clustering->label_cost) * faint / (faint + distance + FLT_MIN);
+  return (1 - clustering->label_cost) * faint / (faint + distance + FLT_MIN);
 }
 
 /* The share of the centre that is nearest to one, of all the others or of the larger ones, and its
@@ -102,7 +111,7 @@ appraise (Clustering *clustering, const Centres *centres)
     const float larger = nearest_share (clustering, centres, i, true, &nearest);
 
     naming += clustering->label_cost * entropy_of (shares[i]) +
-            faintness_cost (clustering, nearest) * split_entropy (shares[i], larger);
+              faintness_cost (clustering, nearest) * split_entropy (shares[i], larger);
   }
   clustering->naming = naming;
   return cost_of (clustering, clustering->loss, naming) + CLASS_COST * (float) centres->count;
@@ -136,7 +145,8 @@ rlx_cluster_repaint (const Clustering *clustering, const Centres *centres)
 
   memset (overlaps, 0, (size_t) clustering->n_incumbents * sizeof *overlaps);
   for (int bin = 0; bin < histogram->n_bins; bin++)
-    overlaps[clustering->incumbent[bin]][clustering->assignment.centre[bin]] += histogram->count[bin];
+    overlaps[clustering->incumbent[bin]][clustering->assignment.centre[bin]] +=
+        histogram->count[bin];
   for (int old = 0; old < clustering->n_incumbents; old++) {
     float most = 0;
 
@@ -212,11 +222,12 @@ rlx_cluster_follow (Clustering *clustering, Centres *centres)
     float spacing, held_cost;
 
     nearest_share (clustering, centres, i, false, &spacing);
-    if (squared_distance (&before.centre[i], &centres->centre[i]) < SMALL_MOVE * SMALL_MOVE * spacing)
+    if (squared_distance (&before.centre[i], &centres->centre[i]) <
+        SMALL_MOVE * SMALL_MOVE * spacing)
       continue;
     held.centre[i] = before.centre[i];
     held_cost = rlx_cluster_cost (clustering, &held);
-    if (held_cost + TUNE (CLIMB, 0.015f) < cost) {
+    if (held_cost + MOST_CLIMB < cost) {
       *centres = held;
       cost = held_cost;
     }
@@ -233,9 +244,10 @@ cost_of_birth (const Clustering *clustering, int bin)
   const float parent = clustering->shares[clustering->assignment.centre[bin]];
   const float share = min_float (takings.count / clustering->histogram->total, parent / 2);
 
-  return cost_of (clustering, clustering->loss - takings.loss, clustering->naming +
-         (clustering->label_cost + faintness_cost (clustering, clustering->assignment.nearest[bin])) *
-             split_entropy (share, parent - share));
+  return cost_of (clustering, clustering->loss - takings.loss,
+      clustering->naming + (clustering->label_cost +
+                               faintness_cost (clustering, clustering->assignment.nearest[bin])) *
+                               split_entropy (share, parent - share));
 }
 
 /* Adds a centre to those last appraised: the best of the furthest bin and of a few drawn in
@@ -269,7 +281,8 @@ give_birth (const Clustering *clustering, Centres *centres)
   return true;
 }
 
-/* Removes the centre that would be missed least, of those last appraised. The last `spared` stay. */
+/* Removes the centre that would be missed least, of those last appraised. The last `spared` stay.
+ */
 static void
 remove_weakest (const Clustering *clustering, Centres *centres, int spared)
 {
@@ -281,15 +294,17 @@ remove_weakest (const Clustering *clustering, Centres *centres, int spared)
   for (int bin = 0; bin < histogram->n_bins; bin++) {
     losses[assignment->centre[bin]] +=
         histogram->say[bin] * (bin_loss (histogram, bin, assignment->second[bin]) -
-                                    bin_loss (histogram, bin, assignment->nearest[bin]));
+                                  bin_loss (histogram, bin, assignment->nearest[bin]));
   }
   for (int i = 0; i < centres->count - spared; i++) {
     float distance;
-    const float share = clustering->shares[i], other = nearest_share (clustering, centres, i, false, &distance);
+    const float share = clustering->shares[i],
+                other = nearest_share (clustering, centres, i, false, &distance);
     /* The two would meet in between. */
     const float cost =
-        cost_of (clustering, clustering->loss + losses[i] * other / (share + other + FLT_MIN), clustering->naming -
-        (clustering->label_cost + faintness_cost (clustering, distance)) * split_entropy (share, other));
+        cost_of (clustering, clustering->loss + losses[i] * other / (share + other + FLT_MIN),
+            clustering->naming - (clustering->label_cost + faintness_cost (clustering, distance)) *
+                                     split_entropy (share, other));
 
     weakest = cost < least ? i : weakest;
     least = min_float (least, cost);
@@ -299,14 +314,15 @@ remove_weakest (const Clustering *clustering, Centres *centres, int spared)
 
 /* The best trial so far. Costs include that of switching. */
 typedef struct {
-  int waited;      /* negative if switching is free */
+  int waited; /* negative if switching is free */
   Centres centres;
   float cost;
   float cost_in_time; /* the least that any trial would have after waiting */
 } Contest;
 
 static float
-cost_with_switching (Clustering *clustering, Contest *contest, Centres *trial, int rounds, float least_repaint)
+cost_with_switching (
+    Clustering *clustering, Contest *contest, Centres *trial, int rounds, float least_repaint)
 {
   const float cost = settle (clustering, trial, rounds);
   float repaint;
@@ -325,7 +341,8 @@ enter (Clustering *clustering, Contest *contest, Centres *trial, float least_rep
   const float most = contest->cost - CLASS_COST / 8;
   float cost;
 
-  if (contest->waited >= 0 && cost_with_switching (clustering, contest, trial, QUICK_ROUNDS, least_repaint) >= most)
+  if (contest->waited >= 0 &&
+      cost_with_switching (clustering, contest, trial, QUICK_ROUNDS, least_repaint) >= most)
     return false;
   cost = cost_with_switching (clustering, contest, trial, FULL_ROUNDS, least_repaint);
   if (cost >= most)
@@ -352,7 +369,7 @@ try_changes (Clustering *clustering, Contest *contest)
   if (!has_birth || enter (clustering, contest, &more, LEAST_REPAINT))
     return has_birth;
   remove_weakest (clustering, &more, 1);
-  return enter (clustering, contest, &more, TUNE (SWAP_REPAINT, 0.15f));
+  return enter (clustering, contest, &more, SWAP_REPAINT);
 }
 
 /* Returns whether anything has changed. */
@@ -390,9 +407,11 @@ rlx_cluster_improve (Clustering *clustering, Centres *centres, int waited, bool 
   if (thorough) {
     Centres afresh = rlx_cluster_afresh (clustering);
 
-    enter (clustering, &contest, &afresh, TUNE (SWAP_REPAINT, 0.15f));
+    enter (clustering, &contest, &afresh, SWAP_REPAINT);
   }
   search (clustering, &contest);
   *centres = contest.centres;
-  return contest.cost < cost ? VERDICT_CHANGE : contest.cost_in_time < cost ? VERDICT_WAIT : VERDICT_KEEP;
+  return contest.cost < cost           ? VERDICT_CHANGE
+         : contest.cost_in_time < cost ? VERDICT_WAIT
+                                       : VERDICT_KEEP;
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* The vector loops over a histogram's bins. Sums are taken in one order by every instruction set. */
+/* The vector loops over a histogram's bins. Sums are taken in one order by every instruction set.
+ */
 #pragma once
 
 #include "segment/classes/histogram.h"
@@ -27,7 +28,8 @@ typedef struct {
   float (*assign) (
       const Histogram *histogram, const Point *centres, int n_centres, Assignment *assignment);
 
-  Takings (*try_centre) (const Histogram *histogram, const Assignment *assignment, const Point *centre);
+  Takings (*try_centre) (
+      const Histogram *histogram, const Assignment *assignment, const Point *centre);
 } ClusterKernels;
 
 ISA_DECLARE_KERNELS (ClusterKernels, rlx_cluster_kernels);

@@ -53,8 +53,8 @@ texture_of (const ClassSums *sums, int n_planes)
 static float
 own_grain (const ClassSums *sums, float usual)
 {
-  const float ratio = clamp_float (sums->grain / max_float (sums->count * usual, FLT_MIN),
-      LEAST_CLASS_GRAIN, MOST_CLASS_GRAIN);
+  const float ratio = clamp_float (
+      sums->grain / max_float (sums->count * usual, FLT_MIN), LEAST_CLASS_GRAIN, MOST_CLASS_GRAIN);
   const float margin = GRAIN_MARGIN + GRAIN_CHANCE / sqrtf (sums->count + 1);
 
   return 1 + clamp_float (fabsf (logf (ratio)) / margin - 1, 0, 1) * (ratio - 1);
@@ -99,11 +99,12 @@ rlx_classes_describe (Classes *classes, Clustering *clustering, const Identities
     classes->mean[id] = identities->now.mean[id];
     classes->share[id] = sums->count / histogram->total;
     classes->grain[id] = is_seen ? own_grain (sums, usual_grain) : 1;
-    classes->own_texture[id] = steadied (classes->own_texture[id], texture_of (sums, n_planes), slack);
+    classes->own_texture[id] =
+        steadied (classes->own_texture[id], texture_of (sums, n_planes), slack);
     classes->roughness[id] =
         steadied (classes->roughness[id], is_seen ? sums->count / sums->smoothness : 0, slack);
-    classes->light[id] = steadied (classes->light[id], is_seen ? sums->light / sums->count : 1,
-        anew ? 0 : LIGHT_SLACK);
+    classes->light[id] = steadied (
+        classes->light[id], is_seen ? sums->light / sums->count : 1, anew ? 0 : LIGHT_SLACK);
     classes->shade[id] = shade_of (&classes->mean[id], classes->light[id], n_planes);
     sums++;
   }

@@ -6,9 +6,9 @@
 
 /* This share of the probes must have moved one way, by this share of their brightness. No more than
  * the last is a drift and not a thing. */
-#define AGREEING TUNE (AGREEING, 0.75f)
-#define LEAST_DRIFT TUNE (LEAST_DRIFT, 0.01f)
-#define MOST_DRIFT TUNE (MOST_DRIFT, 0.15f)
+#define AGREEING 0.75f
+#define LEAST_DRIFT 0.01f
+#define MOST_DRIFT 0.15f
 #define ANCHOR_FRAMES 16
 
 float
@@ -20,10 +20,12 @@ rlx_drift_measure (Drift *drift, const Scene *scene, bool anew)
   int risen = 0, fallen = 0;
 
   for (int i = 0; i < DRIFT_PROBES; i++) {
-    const Place at = scatter (scene->bounds, i, DRIFT_PROBES);
+    const Place at = scene_scatter (scene, i, DRIFT_PROBES);
 
-    now[i] = (float) plane_row (blocks, at.y >> SCALE_SIXTEENTH)[at.x >> SCALE_SIXTEENTH] - UNITS_BLACK;
-    drift->anchors[i] = exposure_apply (scene->exposure, drift->anchors[i] + UNITS_BLACK) - UNITS_BLACK;
+    now[i] =
+        (float) plane_row (blocks, at.y >> SCALE_SIXTEENTH)[at.x >> SCALE_SIXTEENTH] - UNITS_BLACK;
+    drift->anchors[i] =
+        exposure_apply (scene->exposure, drift->anchors[i] + UNITS_BLACK) - UNITS_BLACK;
     gains[i] = max_float (now[i], least) / max_float (drift->anchors[i], least);
     risen += gains[i] > 1 + LEAST_DRIFT && gains[i] < 1 + MOST_DRIFT;
     fallen += gains[i] < 1 - LEAST_DRIFT && gains[i] > 1 - MOST_DRIFT;

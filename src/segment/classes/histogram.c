@@ -9,9 +9,9 @@
 
 /* Bins to a standard deviation of the picture. In grey they are cheap; in colour their number
  * grows with the cube, but classes lie further apart. */
-#define GREY_BINS_PER_CLASS TUNE (GREY_BINS, 6)
+#define GREY_BINS_PER_CLASS 6
 #define MOST_GREY_BINS 64
-#define COLOUR_BINS TUNE (COLOUR_BINS, 5)
+#define COLOUR_BINS 5
 #define FINEST_BIN 0.25f /* quanta; finer ones resolve nothing */
 #define KEY_BITS 10      /* for each plane of colour; bins that far apart are few, and may share */
 #define HASH_MULTIPLIER 2654435761u /* 2^32 over the golden ratio */
@@ -19,12 +19,16 @@
 #define LOOSE_SPREADS 9
 /* Noise explains a sample within this many of its sigmas from a centre. So there is no gain in
  * splitting a peak, and a small class is worth more than half a large one. */
-#define EXPLAINED_SIGMAS TUNE (EXPLAINED_SIGMAS, 2.5f)
+#define EXPLAINED_SIGMAS 2.5f
 /* Pure white and black are mostly captions and glare, and no measure of anything. They are charged
  * as if no further from a class than the picture's standard deviation, or this many quanta. */
-#define CLIPPED_DISTANCE TUNE (CLIPPED_DISTANCE, 24)
-#define PLAIN_SIGMAS TUNE (HPS, 6)
+#define CLIPPED_DISTANCE 24
 #define CLIPPING_MARGIN 2 /* quanta */
+/* A sample on an edge or in texture says little about the classes. It has half its say with this
+ * much noise, unless it is this many standard deviations from the picture's mean. */
+#define SURE_SIGMAS 0.5f
+#define SURE_QUANTA 3
+#define PLAIN_SIGMAS 6
 /* The spread only sets scales, so every few samples will do. */
 #define SPREAD_STRIDE 5
 
@@ -103,11 +107,13 @@ add_samples (Histogram *histogram, const Samples *samples, const Plane *boost, i
 
   for (const Sample *sample = samples->at; sample < end; sample++) {
     const float factor = factor_of (sample, boost), noise = factor * factor * sample->variance;
-    const float weight = sample->weight * spread / (spread + noise + factor * factor * sample->blend);
+    const float weight =
+        sample->weight * spread / (spread + noise + factor * factor * sample->blend);
     const Point point = point_of (sample, n_planes, factor);
     const float from_middle = fabsf (sample->value[0] - (UNITS_BLACK + UNITS_WHITE) / 2.0f);
     /* Sure samples are kept apart from loose ones, which would excuse them. */
-    const float explained = EXPLAINED_SIGMAS * EXPLAINED_SIGMAS * noise + factor * factor * sample->blend;
+    const float explained =
+        EXPLAINED_SIGMAS * EXPLAINED_SIGMAS * noise + factor * factor * sample->blend;
     const float loose = explained / (EXPLAINED_SIGMAS * EXPLAINED_SIGMAS);
     uint32_t key = (loose > spread) + (loose > LOOSE_SPREADS * spread);
     int bin;
@@ -115,7 +121,8 @@ add_samples (Histogram *histogram, const Samples *samples, const Plane *boost, i
     if (sample->weight == 0)
       continue;
     for (int plane = 0; plane < n_planes; plane++)
-      key = (key << (n_planes > 1 ? KEY_BITS : 3 * KEY_BITS)) + (uint32_t) (int) (point.plane[plane] * per_unit);
+      key = (key << (n_planes > 1 ? KEY_BITS : 3 * KEY_BITS)) +
+            (uint32_t) (int) (point.plane[plane] * per_unit);
     bin = find_bin (histogram, key);
     for (int plane = 0; plane < n_planes; plane++)
       histogram->value[plane][bin] += weight * point.plane[plane];
@@ -123,20 +130,20 @@ add_samples (Histogram *histogram, const Samples *samples, const Plane *boost, i
     histogram->noise[bin] += weight * noise;
     histogram->explained[bin] += weight * explained;
     histogram->count[bin] += sample->weight;
-    histogram->cap[bin] += fabsf (from_middle - (UNITS_WHITE - UNITS_BLACK) / 2.0f) < margin ? sample->weight : 0;
+    histogram->cap[bin] +=
+        fabsf (from_middle - (UNITS_WHITE - UNITS_BLACK) / 2.0f) < margin ? sample->weight : 0;
     histogram->grain[bin] += sample->weight * sample->grain;
     histogram->smoothness[bin] += sample->weight / sample->roughness;
     histogram->light[bin] += sample->weight / factor;
   }
 }
 
-/* A bin has half its say if its noise is `sure`. One far beyond the rest of the picture is plainly
- * different, however rough the thing that it lies on. */
 static float
 sureness (const Histogram *histogram, int bin, float sure)
 {
   const Point point = bin_point (histogram, bin);
-  const float beyond = squared_distance (&point, &histogram->mean) / (PLAIN_SIGMAS * PLAIN_SIGMAS) - histogram->variance;
+  const float beyond = squared_distance (&point, &histogram->mean) / (PLAIN_SIGMAS * PLAIN_SIGMAS) -
+                       histogram->variance;
   const float tolerated = sure + max_float (beyond, 0);
 
   return tolerated / (tolerated + histogram->noise[bin]);
@@ -147,9 +154,10 @@ rlx_histogram_fill (Histogram *histogram, const Samples *samples, const Scene *s
     const Plane *boost, int n_classes)
 {
   const float quantum = scene->levels.quantum, clipped = CLIPPED_DISTANCE * quantum;
-  const int bins = scene->n_planes > 1 ? COLOUR_BINS
-                                       : min_int (GREY_BINS_PER_CLASS * n_classes, MOST_GREY_BINS);
-  const float sure = TUNE (SURE, 0.25f) * (powf (rlx_noise_sigma (&scene->noise[0]), 2) + TUNE (SUREQ, 36) * quantum * quantum);
+  const int bins =
+      scene->n_planes > 1 ? COLOUR_BINS : min_int (GREY_BINS_PER_CLASS * n_classes, MOST_GREY_BINS);
+  const float sure =
+      powf (SURE_SIGMAS * rlx_noise_sigma (&scene->noise[0]), 2) + powf (SURE_QUANTA * quantum, 2);
   float per_unit, spread;
 
   histogram->n_planes = scene->n_planes;
@@ -165,7 +173,8 @@ rlx_histogram_fill (Histogram *histogram, const Samples *samples, const Scene *s
   if (scene->n_planes == 1)
     add_samples (histogram, samples, boost, 1, per_unit, spread, CLIPPING_MARGIN * quantum);
   else
-    add_samples (histogram, samples, boost, MAX_PLANES, per_unit, spread, CLIPPING_MARGIN * quantum);
+    add_samples (
+        histogram, samples, boost, MAX_PLANES, per_unit, spread, CLIPPING_MARGIN * quantum);
 
   for (int bin = 0; bin < histogram->n_bins; bin++) {
     for (int plane = 0; plane < scene->n_planes; plane++)

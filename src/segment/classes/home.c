@@ -8,7 +8,12 @@
  * for as long is remembered anew. */
 #define SETTLING_FRAMES 100
 /* The picture is back if no more than this share of it has gone over to other classes. */
-#define MOST_MOVED TUNE (MOST_MOVED, 0.15f)
+#define MOST_MOVED 0.15f
+#define MOST_GROWTH 3     /* and no class has grown or shrunk this many times... */
+#define TINY_SHARE 0.002f /* ...by more than this */
+#define MOST_DRIFT \
+  0.04f /* of the way between classes, by which a passing thing may leave them off */
+#define HOME_BONUS 0.02f /* nats; leaving had to gain more, so the two do not take turns */
 
 void
 rlx_home_settle (Home *home, Clustering *clustering, const Palette *now)
@@ -48,13 +53,15 @@ find_home (const Home *home, Clustering *clustering, Palette *found, float *cost
   int i = 0;
 
   FOR_EACH (id, relit.active)
-    relit.mean[id] = relit_point (relit.mean[id], (LightChange){ exposure, gain }, histogram->n_planes);
+    relit.mean[id] =
+        relit_point (relit.mean[id], (LightChange){ exposure, gain }, histogram->n_planes);
   centres = rlx_palette_centres (&relit);
   *cost = rlx_cluster_settle (clustering, &centres);
   *found = relit;
   FOR_EACH (id, relit.active) {
     fits &= rlx_palette_matches (&relit, id, &centres.centre[i]) &&
-        clustering->shares[i] * 3 >= home->shares[i] && clustering->shares[i] <= 3 * home->shares[i] + 0.002f;
+            clustering->shares[i] * MOST_GROWTH >= home->shares[i] &&
+            clustering->shares[i] <= MOST_GROWTH * home->shares[i] + TINY_SHARE;
     found->mean[id] = centres.centre[i++];
   }
   return fits && moved_share (home, clustering) < MOST_MOVED;
@@ -78,24 +85,21 @@ bool
 rlx_home_follow (Home *home, Clustering *clustering, Identities *identities)
 {
   Palette *now = &identities->now;
+  const Centres at_home = rlx_palette_centres (&home->palette);
   const bool was_away = home->is_away;
-  const float most_drift = home->was_left ? TUNE (HOME_DRIFT, 0.04f) : 1;
+  const float most_drift = home->was_left ? MOST_DRIFT : 1;
   bool returns = false;
   Palette found;
   float cost;
 
-  {
-    const Centres centres = rlx_palette_centres (&home->palette);
-    rlx_cluster_cost (clustering, &centres);
-    home->was_left |= moved_share (home, clustering) > MOST_MOVED;
-  }
+  rlx_cluster_cost (clustering, &at_home);
+  home->was_left |= moved_share (home, clustering) > MOST_MOVED;
   home->is_away = !has_all_of (now, &home->palette, home->shares, most_drift);
   if (home->is_away && find_home (home, clustering, &found, &cost)) {
     const Centres centres = rlx_palette_centres (now);
 
     home->is_away = !has_all_of (now, &found, home->shares, most_drift);
-    /* Leaving had to gain more than this, so the two do not take turns. */
-    returns = home->is_away && cost < rlx_cluster_cost (clustering, &centres) + TUNE (HOME_BONUS, 0.02f);
+    returns = home->is_away && cost < rlx_cluster_cost (clustering, &centres) + HOME_BONUS;
   }
   if (returns) {
     *now = found;

@@ -9,8 +9,8 @@
 /* In shares of the way to the nearest class: a centre within the first of a mean is the same class,
  * and within the second it draws the mean only slowly, over that many frames. */
 #define SAME_CLASS 0.25f
-#define MEAN_SLACK TUNE (MEAN_SLACK, 0.04f)
-#define SLOW_FRAMES TUNE (SLOW_FRAMES, 16)
+#define MEAN_SLACK 0.04f
+#define SLOW_FRAMES 16
 /* More than any sum of squared distances, so that a preference outranks them all. */
 #define RANK_COST 1e13
 
@@ -75,7 +75,7 @@ is_out_of_order (const Palette *palette, int id, const Point *centre)
 /* From the best claim on an id down. Among equals, the least sum of squared distances is the same
  * matching however the picture is brightened or dimmed. */
 enum {
-  RANK_STAYS = -16, /* the centre is where the id's class is */
+  RANK_STAYS = -16,  /* the centre is where the id's class is */
   RANK_RETURNS = -8, /* or where it was */
   RANK_ACTIVE = 0,
   RANK_UNUSED,
@@ -84,7 +84,8 @@ enum {
 };
 
 void
-rlx_identities_assign (Identities *identities, const Centres *centres, int n_ids, int n_planes, const float *shares)
+rlx_identities_assign (
+    Identities *identities, const Centres *centres, int n_ids, int n_planes, const float *shares)
 {
   Palette *now = &identities->now;
   int ids[RELAX_MAX_CLASSES];
@@ -100,11 +101,14 @@ rlx_identities_assign (Identities *identities, const Centres *centres, int n_ids
       const float distance = sqrtf (squared_distance (centre, &mean));
       const bool active = has_member (now->active, id), used = has_member (identities->used, id);
       int rank = active ? RANK_ACTIVE
-                        : (used ? RANK_DORMANT : RANK_UNUSED) + RANK_OUT_OF_ORDER * is_out_of_order (now, id, centre);
+                        : (used ? RANK_DORMANT : RANK_UNUSED) +
+                              RANK_OUT_OF_ORDER * is_out_of_order (now, id, centre);
 
-      if (used && distance < SAME_CLASS * min_float (spacing, distance_to_nearest (&mean, now->mean, now->active & ~(1u << id))))
+      if (used && distance < SAME_CLASS * min_float (spacing, distance_to_nearest (&mean, now->mean,
+                                                                  now->active & ~(1u << id))))
         rank = active ? RANK_STAYS : RANK_RETURNS;
-      costs[i][id] = rank * RANK_COST + (double) distance * (shares && active ? UNITS_MAX * shares[id] : distance);
+      costs[i][id] = rank * RANK_COST +
+                     (double) distance * (shares && active ? UNITS_MAX * shares[id] : distance);
     }
   }
   rlx_match_cheapest (costs, centres->count, n_ids, ids);

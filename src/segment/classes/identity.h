@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
   Palette now;
-  LabelSet used;                 /* in any frame */
+  LabelSet used;                      /* in any frame */
   Point last_seen[RELAX_MAX_CLASSES]; /* where a dormant class is looked for */
 } Identities;
 
@@ -25,9 +25,10 @@ float rlx_palette_spacing (const Palette *palette, int id);
 /* Whether a point is near enough to an id's mean to be the same class. */
 bool rlx_palette_matches (const Palette *palette, int id, const Point *point);
 
-/* Gives each centre one of the first `n_ids` ids, and makes them the classes. `shares` of the picture
- * that each id had say which matter most; NULL if it is another picture. */
-void rlx_identities_assign (Identities *identities, const Centres *centres, int n_ids, int n_planes, const float *shares);
+/* Gives each centre one of the first `n_ids` ids, and makes them the classes. `shares` of the
+ * picture that each id had say which matter most; NULL if it is another picture. */
+void rlx_identities_assign (
+    Identities *identities, const Centres *centres, int n_ids, int n_planes, const float *shares);
 
 /* Moves each class towards the centre that it has become. */
 void rlx_identities_follow (Identities *identities, const Centres *centres);

@@ -6,7 +6,7 @@
 #include "segment/sets.h"
 
 /* Chroma spans far less than intensity, yet tells things apart better, so distances stretch it. */
-#define CHROMA_GAIN TUNE (CHROMA_GAIN, 4)
+#define CHROMA_GAIN 4.0f
 
 /* Working units without shading, with chroma stretched. Planes that the frame lacks are zero. */
 typedef struct {
@@ -52,6 +52,7 @@ relit_point (Point point, LightChange change, int n_planes)
   for (int plane = 1; plane < n_planes; plane++)
     point.plane[plane] += (change.chroma_gain - 1) * (point.plane[plane] - grey.plane[plane]);
   for (int plane = 0; plane < n_planes; plane++)
-    point.plane[plane] = clamp_float (point.plane[plane], -UNITS_MAX, 2 * UNITS_MAX * plane_gain (plane));
+    point.plane[plane] =
+        clamp_float (point.plane[plane], -UNITS_MAX, 2 * UNITS_MAX * plane_gain (plane));
   return point;
 }

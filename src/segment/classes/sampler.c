@@ -15,7 +15,7 @@
 #define MAX_COLOUR_SAMPLES (MAX_SCATTERED / 2)
 #define SAMPLES_PER_TASK 256
 #define LOOK_AHEAD 3 /* samples whose pixels are on their way from memory */
-#define TURNS 16 /* frames between looks at a place that has not changed */
+#define TURNS 16     /* frames between looks at a place that has not changed */
 
 /* Values count as flat while their variance is within this many times the noise's. Noise alone
  * passes the first about 19 times in 20, and the second all but always. */
@@ -23,7 +23,7 @@
 #define FLAT_PIXELS 3.0f
 /* Noise can hide an edge in what looks flat, whose mean is then that of no class. This share of the
  * variance that could be an edge's is added to the sample's. */
-#define MIXING_SHARE TUNE (MIXING_SHARE, 0.25f)
+#define MIXING_SHARE 0.25f
 /* An edge is not noise, so it may count for no more than this much of it. */
 #define MOST_GRAIN 12.0f
 /* Noise differs from class to class. Grain this far above the frame's is taken as louder noise. */
@@ -32,9 +32,13 @@
 /* What the three least of a cell's four squared diagonal differences add up to in unit noise. */
 #define QUIETER_QUADS 6.12f
 
-#define TEXTURE_FLAT TUNE (TEXTURE_FLAT, 10)
+#define TEXTURE_FLAT 10 /* variance that counts as flat, for each squared unit of texture */
+#define BLEND_SLOPES 2  /* a sample on a slope may be this many times its step from its class */
+/* Every sample is taken again if this share of the picture is new, or its light changes by this. */
+#define UPHEAVAL 0.1f
+#define MOST_FOLLOWED_GAIN 0.03f
 /* A standout is the most extreme of many cells, so noise explains more of it. */
-#define STANDOUT_VARIANCE TUNE (STANDOUT_VARIANCE, 3)
+#define STANDOUT_VARIANCE 3
 
 #define REGION_CELLS 3 /* a side */
 
@@ -114,7 +118,8 @@ slope_at (const Plane *plane, int x, int y, int reach)
   const int16_t *at = plane_row (plane, y) + x;
 
   return (float) max_int (blend_depth (at[-reach], *at, at[reach]),
-      blend_depth (plane_row_clamped (plane, y - reach)[x], *at, plane_row_clamped (plane, y + reach)[x]));
+      blend_depth (
+          plane_row_clamped (plane, y - reach)[x], *at, plane_row_clamped (plane, y + reach)[x]));
 }
 
 static inline void
@@ -174,8 +179,10 @@ add_plane (Sample *sample, int plane, const Look *look, const float noise[N_AREA
   Neighbourhood scale = OVER_PIXEL;
 
   if (look->variance[OVER_CELL] <= flat_cell) {
-    scale = look->variance[OVER_REGION] <= FLAT_CELLS * cell_noise + TUNE (TEXREG, 1) * texture ? OVER_REGION : OVER_CELL;
-    blend = min_float (max_float (look->variance[OVER_REGION] - cell_noise - TUNE (TEXBLEND, 1) * texture, 0), flat_cell);
+    scale =
+        look->variance[OVER_REGION] <= FLAT_CELLS * cell_noise + texture ? OVER_REGION : OVER_CELL;
+    blend =
+        min_float (max_float (look->variance[OVER_REGION] - cell_noise - texture, 0), flat_cell);
   }
   sample->value[plane] = look->mean[scale];
   sample->variance += gain * gain * (share * noise[scale] + MIXING_SHARE * blend);
@@ -188,8 +195,10 @@ take_sample (const Sampling *sampling, unsigned x, unsigned y)
   const Scale coarse = sampling->appearance->coarse_scale;
   const int cell = (int) (y / CELL_SIZE * scene->sigma.stride + x / CELL_SIZE);
   const float sigma = (float) scene->sigma.data[cell] / SIGMA_ONE;
-  const float detail = max_float (plane_row (sampling->appearance->texture, y >> coarse)[x >> coarse] -
-                                      sigma * sampling->texture_of_noise, 0);
+  const float detail =
+      max_float (plane_row (sampling->appearance->texture, y >> coarse)[x >> coarse] -
+                     sigma * sampling->texture_of_noise,
+          0);
   const Look luma = look_at (scene, 0, x, y);
   const float finest = scene->noise[0].white[0];
   Sample sample = {
@@ -205,7 +214,10 @@ take_sample (const Sampling *sampling, unsigned x, unsigned y)
   if (sampling->appearance->of_surfaces) {
     const float over_pixels = slope_at (pyramid_finest (&scene->picture, 0), x, y, 2);
 
-    sample.blend = TUNE (RAMP_SHARE, 4) * max_float (over_pixels * over_pixels - TUNE (RAMP_NOISE, 4) * share * sampling->noise[0][OVER_PIXEL] - TUNE (RAMP_TEX, 2) * texture, 0);
+    sample.blend = BLEND_SLOPES * BLEND_SLOPES *
+                   max_float (over_pixels * over_pixels -
+                                  2 * (2 * share * sampling->noise[0][OVER_PIXEL] + texture),
+                       0);
   }
   add_plane (&sample, 0, &luma, sampling->noise[0], share, texture);
   for (int plane = 1; plane < scene->n_planes; plane++) {
@@ -259,14 +271,15 @@ scatter_task (void *context, int task, int worker)
     if (relights)
       relight (sample, sampling->change, scene->n_planes);
     stale[n_stale] = i;
-    n_stale += sampling->all || (((i + samples->turn) % TURNS == 0) | !scene->remembered.data[sample->cell] |
-        (fabsf (cells[sample->cell] - sample->cell_value) > sampling->tolerance));
+    n_stale += sampling->all ||
+               (((i + samples->turn) % TURNS == 0) | !scene->remembered.data[sample->cell] |
+                   (fabsf (cells[sample->cell] - sample->cell_value) > sampling->tolerance));
   }
   for (int i = -LOOK_AHEAD; i < n_stale; i++) {
     if (i + LOOK_AHEAD < n_stale)
-      prefetch (scene, scatter (scene->bounds, stale[i + LOOK_AHEAD], samples->n_scattered));
+      prefetch (scene, scene_scatter (scene, stale[i + LOOK_AHEAD], samples->n_scattered));
     if (i >= 0) {
-      const Place at = scatter (scene->bounds, stale[i], samples->n_scattered);
+      const Place at = scene_scatter (scene, stale[i], samples->n_scattered);
 
       samples->at[stale[i]] = take_sample (sampling, at.x, at.y);
     }
@@ -284,11 +297,13 @@ mean_variance (const Noise *noise, int side)
 static Sampling
 sampling_of (Samples *samples, const Scene *scene, const Appearance *appearance)
 {
-  Sampling sampling = { .samples = samples, .scene = scene, .appearance = appearance,
+  Sampling sampling = { .samples = samples,
+    .scene = scene,
+    .appearance = appearance,
     .texture_of_noise = rlx_texture_of_noise (scene) };
 
   for (int plane = 0; plane < scene->n_planes; plane++) {
-    const Noise noise = TUNE (NOTEX2, 1) ? rlx_noise_without_texture (&scene->noise[plane]) : scene->noise[plane];
+    const Noise noise = rlx_noise_without_texture (&scene->noise[plane]);
     const int side = plane ? CELL_SIZE / 2 : CELL_SIZE;
 
     sampling.noise[plane][OVER_PIXEL] = rlx_noise_sigma (&noise) * rlx_noise_sigma (&noise);
@@ -307,7 +322,9 @@ rlx_samples_scatter (Samples *samples, const Compute *compute, const Scene *scen
 
   sampling.tolerance = tolerance;
   sampling.change = change;
-  sampling.all = all || samples->n_forgotten > TUNE (UPHEAVAL, 0.1f) * samples->n_scattered || fabsf (change.exposure.gain - 1) > TUNE (BIGGAIN, 0.03f) || memcmp (&samples->bounds, &scene->bounds, sizeof (Rect)) != 0;
+  sampling.all = all || samples->n_forgotten > UPHEAVAL * (float) samples->n_scattered ||
+                 fabsf (change.exposure.gain - 1) > MOST_FOLLOWED_GAIN ||
+                 memcmp (&samples->bounds, &scene->bounds, sizeof (Rect)) != 0;
   samples->bounds = scene->bounds;
   samples->turn = sampling.all ? 0 : samples->turn + 1;
   samples->n_standouts = 0;
@@ -345,8 +362,9 @@ rlx_samples_add (Samples *samples, const Scene *scene, const Appearance *appeara
     const Standout *standouts, int count)
 {
   const Sampling sampling = sampling_of (samples, scene, appearance);
-  const float per_cell = (float) (CELL_SIZE * CELL_SIZE * samples->n_scattered) /
-                         (float) (scene->bounds.width * scene->bounds.height);
+  const float per_cell =
+      (float) (CELL_SIZE * CELL_SIZE * samples->n_scattered) /
+      (float) min_int (scene->bounds.width * scene->bounds.height, scene->roi.area);
 
   samples->n_standouts = count;
   for (int i = 0; i < count; i++) {

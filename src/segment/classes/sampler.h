@@ -16,12 +16,12 @@
 typedef struct {
   float value[MAX_PLANES]; /* in working units, with their shading */
   float variance;          /* that noise and edges leave in it, as a Point */
-  float blend; /* the square of how far a blurred boundary may have carried it from its class */
-  float grain;             /* the variance of fine detail here, over that of the frame's noise */
-  float roughness;         /* the standard deviation of the cells around it */
-  float weight;            /* 1 for the area of a scattered sample, and 0 if it is not of the scene */
+  float blend;     /* the square of how far a blurred boundary may have carried it from its class */
+  float grain;     /* the variance of fine detail here, over that of the frame's noise */
+  float roughness; /* the standard deviation of the cells around it */
+  float weight;    /* 1 for the area of a scattered sample, and 0 if it is not of the scene */
   float cell_value; /* when it was taken */
-  int cell;                /* its place in a plane of cells */
+  int cell;         /* its place in a plane of cells */
 } Sample;
 
 typedef struct {
@@ -38,10 +38,11 @@ typedef struct {
   int n_cells;
 } Standout;
 
-/* Spreads the samples over the picture. Unless `all`, those where the picture has changed by less than `tolerance` take
- * turns, and the others only follow the change of light. Leaves no standouts. */
+/* Spreads the samples over the picture. Unless `all`, those where the picture has changed by less
+ * than `tolerance` take turns, and the others only follow the change of light. Leaves no standouts.
+ */
 void rlx_samples_scatter (Samples *samples, const Compute *compute, const Scene *scene,
     const Appearance *appearance, LightChange change, float tolerance, bool all);
 
-void rlx_samples_add (
-    Samples *samples, const Scene *scene, const Appearance *appearance, const Standout *standouts, int count);
+void rlx_samples_add (Samples *samples, const Scene *scene, const Appearance *appearance,
+    const Standout *standouts, int count);

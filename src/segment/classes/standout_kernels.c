@@ -17,7 +17,8 @@ boldness_at (const StandoutSearch *search, int n_planes, int x, int y)
   for (int plane = 0; plane < n_planes; plane++) {
     values[plane] = load_i16 (plane_row (&cells[plane], y) + x);
     if (search->boost)
-      values[plane] = flatten_i16 (values[plane], plane, load_i16 (plane_row (search->boost, y) + x));
+      values[plane] =
+          flatten_i16 (values[plane], plane, load_i16 (plane_row (search->boost, y) + x));
   }
   for (int i = 0; i < search->n_means; i++) {
     VecI16 chroma = { 0 };
@@ -25,7 +26,8 @@ boldness_at (const StandoutSearch *search, int n_planes, int x, int y)
     UNROLLED
     for (int plane = 1; plane < n_planes; plane++)
       chroma = max_i16 (chroma, abs_i16 (values[plane] - search->means[i][plane]));
-    nearest = min_i16 (nearest, max_i16 (abs_i16 (values[0] - search->means[i][0]), n_planes > 1 ? stretched (chroma, 1) : chroma));
+    nearest = min_i16 (nearest, max_i16 (abs_i16 (values[0] - search->means[i][0]),
+                                    n_planes > 1 ? stretched (chroma, 1) : chroma));
   }
   if (!any_i8 ((VecI8) (nearest > search->least)))
     return (VecI16){ 0 };
@@ -34,7 +36,8 @@ boldness_at (const StandoutSearch *search, int n_planes, int x, int y)
   for (int plane = 0; plane < n_planes; plane++)
     steepest = max_i16 (steepest, stretched (slope_in_plane (&cells[plane], x, y), plane));
   nearest -= steepest;
-  return nearest & (nearest > search->least) & load_i16 (plane_row (&search->scene->validity, y) + x) &
+  return nearest & (nearest > search->least) &
+         load_i16 (plane_row (&search->scene->validity, y) + x) &
          ((VecI16){ EACH_LANE_16 (LANE_SAME) } < (int16_t) (cells->width - x));
 }
 
@@ -56,7 +59,8 @@ search_part (const StandoutSearch *search, int left, int top)
   for (int i = 0; i < n_rows * ACROSS && found.boldness > 0; i++) {
     const uint64_t boldest = mask_bits_8 ((VecI8) (boldness[i] == (int16_t) found.boldness));
 
-    found.n_cells += count_bits (mask_bits_8 ((VecI8) (boldness[i] > (int16_t) (found.boldness / 2)))) / 2;
+    found.n_cells +=
+        count_bits (mask_bits_8 ((VecI8) (boldness[i] > (int16_t) (found.boldness / 2)))) / 2;
     if (boldest) {
       found.x = left + i % ACROSS * LANES_16 + (63 - __builtin_clzll (boldest)) / 2;
       found.y = top + i / ACROSS;

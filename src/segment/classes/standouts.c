@@ -5,9 +5,11 @@
 
 #include "segment/classes/standout_kernels.h"
 
-/* A cell is plainly different beyond this many sigmas of its noise, and this many quanta. */
-#define PLAIN_SIGMAS TUNE (PLAIN_SIGMAS, 6)
-#define PLAIN_QUANTA TUNE (PLAIN_QUANTA, 6)
+/* A cell is plainly different beyond this many sigmas of its noise, this many quanta, and this many
+ * standard deviations of the classes' texture. */
+#define PLAIN_SIGMAS 6
+#define PLAIN_QUANTA 6
+#define PLAIN_TEXTURES 5
 
 struct StandoutFinder {
   const Compute *compute;
@@ -57,7 +59,7 @@ rlx_standouts_find (StandoutFinder *finder, const Appearance *appearance, const 
   StandoutSearch *search = &finder->search;
   const Scene *scene = search->scene;
   const int n_parts = finder->columns * finder->rows;
-  float least = fmaxf (PLAIN_QUANTA * scene->levels.quantum, TUNE (PLAIN_TEX, 5) * sqrtf (texture));
+  float least = fmaxf (PLAIN_QUANTA * scene->levels.quantum, PLAIN_TEXTURES * sqrtf (texture));
   int count = 0;
 
   search->boost = appearance->boost;
@@ -72,14 +74,16 @@ rlx_standouts_find (StandoutFinder *finder, const Appearance *appearance, const 
   for (int plane = 0; plane < scene->n_planes; plane++) {
     const float side = (float) (CELL_SIZE >> finest_scale (plane));
 
-    least = fmaxf (least, PLAIN_SIGMAS * plane_gain (plane) * rlx_noise_of_mean (&scene->noise[plane], side));
+    least = fmaxf (
+        least, PLAIN_SIGMAS * plane_gain (plane) * rlx_noise_of_mean (&scene->noise[plane], side));
   }
   search->least = (int16_t) fminf (least, INT16_MAX);
   rlx_workers_run (&finder->compute->workers, finder->rows, search_task, finder);
 
   for (int i = 0; i < n_parts; i++)
     finder->ranked[i] = (float) -finder->parts[i].boldness;
-  least = -rlx_quantile (finder->ranked, n_parts, fminf ((MAX_STANDOUTS - 1.0f) / (float) n_parts, 0.999f));
+  least = -rlx_quantile (
+      finder->ranked, n_parts, fminf ((MAX_STANDOUTS - 1.0f) / (float) n_parts, 0.999f));
   for (const BoldestCell *part = finder->parts; part < finder->parts + n_parts; part++) {
     if (part->boldness > 0 && (float) part->boldness >= least && count < MAX_STANDOUTS)
       standouts[count++] = (Standout){ { part->x, part->y }, part->n_cells };

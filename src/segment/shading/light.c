@@ -13,22 +13,23 @@
 
 #define MEDIAN_NOISE 0.45f /* what a median of 3x3 leaves of it */
 /* In quanta: how uneven a flat surface is, and how near to black or white a point is clipped. */
-#define UNEVENNESS TUNE (UNEVENNESS, 0.9f)
-#define CLIPPING_MARGIN TUNE (LIGHT_CLIP, 4)
-#define MOST_CORRECTION TUNE (MOST_CORRECTION, 4) /* either way, as a factor */
+#define UNEVENNESS 0.9f
+#define CLIPPING_MARGIN 4
+#define MOST_CORRECTION 4 /* either way, as a factor */
 
 /* In nats of the histogram's entropy: what any light must gain over none, and what a change of
  * light must gain. */
-#define LIGHT_COST TUNE (LIGHT_COST, 0.15f)
-#define SWITCHING_COST TUNE (LIGHT_SWITCH, 0.08f)
+#define LIGHT_COST 0.15f
+#define SWITCHING_COST 0.08f
+#define FALSE_LIGHT_SIGMAS 5 /* the largest step that a fit takes for a slope */
 
-/* A fit is spread over frames. The next starts when the light in use has got worse, which is checked
- * every few frames, or after a rest. */
+/* A fit is spread over frames. The next starts when the light in use has got worse, which is
+ * checked every few frames, or after a rest. */
 #define ROUNDS_PER_FRAME 2
 #define CHECK_FRAMES 4
 #define REST_FRAMES 32
 #define HOMING_FRAMES 100
-#define BLEND_FRAMES ((int) TUNE (BLEND_FRAMES, 6))
+#define BLEND_FRAMES 6
 #define LEAST_MOVE 0.5f /* of the way between points, before the light is moved along */
 
 /* The natural logarithm of a light. */
@@ -36,7 +37,7 @@ typedef struct {
   GridValues values;
   bool is_even;
   float price; /* of using it rather than none */
-  float cost; /* when it was last judged */
+  float cost;  /* when it was last judged */
 } LightMap;
 
 struct Light {
@@ -69,9 +70,9 @@ choose_scale (int longest)
 {
   const int cells_apart = divide_up (longest, GRID_SIDE * CELL_SIZE);
 
-  return cells_apart == 1 || cells_apart == 3   ? SCALE_CELL
+  return cells_apart == 1 || cells_apart == 3                        ? SCALE_CELL
          : cells_apart == 2 || (cells_apart > 4 && cells_apart <= 6) ? SCALE_EIGHTH
-                                                : SCALE_SIXTEENTH;
+                                                                     : SCALE_SIXTEENTH;
 }
 
 Light *
@@ -108,8 +109,8 @@ observe (Light *light)
   const int octaves = (int) light->scale - SCALE_CELL;
   const float margin = CLIPPING_MARGIN * scene->levels.quantum;
   const float uneven = UNEVENNESS * scene->levels.quantum;
-  const float noise = MEDIAN_NOISE / SIGMA_ONE *
-                      rlx_noise_of_mean (&scene->noise[0], (float) (1 << light->scale));
+  const float noise =
+      MEDIAN_NOISE / SIGMA_ONE * rlx_noise_of_mean (&scene->noise[0], (float) (1 << light->scale));
   Observation *seen = &light->seen;
   float count = 0, precision = 0, noises = 0;
 
@@ -175,7 +176,8 @@ interpolate (const float *row, Interval at)
 static float
 pixel_to_point (const Light *light, float pixel)
 {
-  return (pixel / (float) (1 << light->scale) - 0.5f - (float) (light->step / 2)) / (float) light->step;
+  return (pixel / (float) (1 << light->scale) - 0.5f - (float) (light->step / 2)) /
+         (float) light->step;
 }
 
 static void
@@ -189,8 +191,9 @@ move_values (const Light *light, const GridValues *from, GridValues *to)
     for (int column = 0; column < grid->width; column++) {
       const float x = (float) column - (float) (grid->width - 1) / 2;
       const float y = (float) row - (float) (grid->height - 1) / 2;
-      const Interval across = interval_at (
-          (float) column - motion->x / pixels - motion->zoom * x + motion->roll * y, grid->width, 0);
+      const Interval across =
+          interval_at ((float) column - motion->x / pixels - motion->zoom * x + motion->roll * y,
+              grid->width, 0);
       const Interval down = interval_at (
           (float) row - motion->y / pixels - motion->zoom * y - motion->roll * x, grid->height, 0);
       const float above = interpolate (from->at + down.first * grid->stride, across);
@@ -240,7 +243,7 @@ static float
 price_of (Light *light, const GridValues *values)
 {
   const Observation *seen = observe (light);
-  const float doubtful = TUNE (FALSE_LIGHT, 5) * seen->noise;
+  const float doubtful = FALSE_LIGHT_SIGMAS * seen->noise;
   float squares = FLT_MIN, count = 0;
 
   for (int i = 0; i < grid_size (&light->grid); i++) {
@@ -296,7 +299,7 @@ check (Light *light)
 
   if (light->frames_away > 0) {
     light->home.cost = cost_of (light, &light->home);
-    if (light->home.cost < cost + TUNE (LIGHT_BONUS, 0.04f)) {
+    if (light->home.cost < cost + SWITCHING_COST / 2) {
       adopt (light, &light->home);
       light->rested = 0;
       return false;
@@ -329,7 +332,8 @@ blend (Light *light)
 
   for (int row = 0; row < grid->height; row++) {
     for (int i = row * grid->stride; i < row * grid->stride + grid->width; i++) {
-      const float step = (light->target.values.at[i] - light->shown.at[i]) / (float) light->frames_to_blend;
+      const float step =
+          (light->target.values.at[i] - light->shown.at[i]) / (float) light->frames_to_blend;
 
       light->shown.at[i] += step;
       sum += fabsf (step);

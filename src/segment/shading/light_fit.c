@@ -10,33 +10,33 @@
 #include <math.h>
 #include <string.h>
 
-#include "segment/shading/peaks.h"
 #include "segment/sets.h"
+#include "segment/shading/peaks.h"
 
-#define DEGREES 16 /* on the longer side */
+#define DEGREES 16          /* on the longer side */
 #define POINTS_PER_DEGREE 2 /* at least */
-#define SUPPLE_ROUNDS ((int) TUNE (SUPPLE_ROUNDS, 13))
-#define ROUNDS (SUPPLE_ROUNDS + (int) TUNE (POLISH_ROUNDS, 17))
-#define CONJUGATE_STEPS ((int) TUNE (CONJUGATE_STEPS, 6))
+#define SUPPLE_ROUNDS 13
+#define ROUNDS (SUPPLE_ROUNDS + 17)
+#define CONJUGATE_STEPS 6
 
 /* How much the light may at first change from point to point, as a share of itself, and how much
  * of that doubt is left after each round. A pair joins once it can be off by no more than the
  * last. */
-#define FIRST_SLACK TUNE (FIRST_SLACK, 0.09f)
-#define SLACK_KEPT TUNE (SLACK_KEPT, 0.67f)
-#define MOST_SLACK TUNE (MOST_SLACK, 0.064f)
-#define PAIR_SPREAD TUNE (PAIR_SPREAD, 3) /* variances, within which a pair counts fully */
+#define FIRST_SLACK 0.09f
+#define SLACK_KEPT 0.67f
+#define MOST_SLACK 0.064f
+#define PAIR_SPREAD 3 /* variances, within which a pair counts fully */
 
 /* The size expected of a term of degree 4, in the first rounds and in the last. It falls with the
  * fourth power of the degree. */
-#define SUPPLE_SIZE TUNE (SUPPLE_SIZE, 0.4f)
-#define STIFF_SIZE TUNE (STIFF_SIZE, 0.0004f)
+#define SUPPLE_SIZE 0.4f
+#define STIFF_SIZE 0.0004f
 /* And this share of the squares of the terms around it is added to its variance. */
-#define PROVEN_SHARE TUNE (PROVEN_SHARE, 0.05f)
+#define PROVEN_SHARE 0.05f
 
 /* The tie of a point to its peak, in precisions, and how many steps of the mean shift it is off. */
-#define PEAK_WEIGHT TUNE (PEAK_WEIGHT, 0.018f)
-#define PEAK_STEPS TUNE (PEAK_STEPS, 4.8f)
+#define PEAK_WEIGHT 0.018f
+#define PEAK_STEPS 4.8f
 
 typedef struct {
   _Alignas(MAX_VECTOR_BYTES) float at[DEGREES][DEGREES]; /* by the degree down, then across */
@@ -67,8 +67,7 @@ struct LightFit {
 static void
 make_basis (Basis *basis, int n_points, int stride)
 {
-  const int n_degrees =
-      min_int (DEGREES, n_points / POINTS_PER_DEGREE + 1);
+  const int n_degrees = min_int (DEGREES, n_points / POINTS_PER_DEGREE + 1);
   double last[GRID_SIDE] = { 0 }, now[GRID_SIDE];
 
   for (int i = 0; i < n_points; i++)
@@ -109,7 +108,7 @@ rlx_light_fit_new (Arena *arena, Isa isa, const Grid *grid)
       const float degree = (float) longest * hypotf ((float) i / (float) grid->width,
                                                  (float) j / (float) grid->height);
 
-      fit->shape.at[j][i] = (float) (grid->width * grid->height) * powf (4 / fmaxf (degree, 1), TUNE (FALL, 8));
+      fit->shape.at[j][i] = (float) (grid->width * grid->height) * powf (4 / fmaxf (degree, 1), 8);
     }
   }
   for (int kind = 0; kind < PAIR_KINDS; kind++)
@@ -185,7 +184,8 @@ tie_springs (LightFit *fit)
   for (int i = 0; i < count; i++) {
     fit->residual.at[i] = seen->brightness.at[i] - fit->light.at[i];
     fit->from_peaks.at[i] *= (float) to_peaks * PEAK_STEPS;
-    springs->anchors.at[i] = (float) to_peaks * PEAK_WEIGHT * seen->usable.at[i] / seen->variance.at[i];
+    springs->anchors.at[i] =
+        (float) to_peaks * PEAK_WEIGHT * seen->usable.at[i] / seen->variance.at[i];
   }
   for (springs->n_kinds = 0; springs->n_kinds < PAIR_KINDS; springs->n_kinds++) {
     const int kind = springs->n_kinds;
@@ -227,7 +227,8 @@ find_compliance (LightFit *fit, const Terms *priors, Terms *compliance)
     const float weight = mean_of (fit, &fit->springs.pairs[kind]);
 
     for (int i = 0; i < DEGREES; i++)
-      (kind % 2 ? down : across)[i] += weight * (kind % 2 ? &fit->down : &fit->across)->strain[kind / 2][i];
+      (kind % 2 ? down : across)[i] +=
+          weight * (kind % 2 ? &fit->down : &fit->across)->strain[kind / 2][i];
   }
   FOR_EACH_TERM (j, i)
     compliance->at[j][i] = 1 / (priors->at[j][i] + anchors + down[j] + across[i]);

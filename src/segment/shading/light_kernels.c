@@ -38,7 +38,8 @@ tie (const Observation *seen, const float *residual, int count, int offset, floa
   const float *variance = seen->variance.at, *usable = seen->usable.at;
 
   for (int i = 0; i < count; i += LANES_32) {
-    const VecF32 scale = spread * (load_f32 (variance + i) + load_f32 (variance + i + offset)) + slack;
+    const VecF32 scale =
+        spread * (load_f32 (variance + i) + load_f32 (variance + i + offset)) + slack;
     const VecF32 difference = load_f32 (residual + i) - load_f32 (residual + i + offset);
     const VecF32 total = scale + difference * difference;
 
@@ -73,9 +74,11 @@ draw (const float *restrict above, const float *restrict below, float share, int
     int16_t *restrict boosts)
 {
   for (int x = 0; x < width; x += LANES_32) {
-    const VecF32 factor = load_f32 (above + x) + share * (load_f32 (below + x) - load_f32 (above + x));
+    const VecF32 factor =
+        load_f32 (above + x) + share * (load_f32 (below + x) - load_f32 (above + x));
 
-    store_f32_as_i16 (boosts + x, min_f32 (max_f32 (factor * BOOST_ONE, splat_f32 (1)), splat_f32 (INT16_MAX)) - BOOST_ONE);
+    store_f32_as_i16 (boosts + x,
+        min_f32 (max_f32 (factor * BOOST_ONE, splat_f32 (1)), splat_f32 (INT16_MAX)) - BOOST_ONE);
   }
   for (int x = 0, last = boosts[width - 1]; x < ROW_ALIGN; x++)
     boosts[width + x] = (int16_t) last;

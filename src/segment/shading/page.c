@@ -14,11 +14,11 @@
 #define CHECK_FRAMES 8 /* between looks at a picture that is no page */
 /* On a page, pixels stray this many times further below their ground than above it, in squares;
  * photographs reach 2. The figure falls to the second before a page stops being one. */
-#define PAGE_SKEW TUNE (PAGE_SKEW, 2.5f)
+#define PAGE_SKEW 2.5f
 #define KEPT_SKEW 1.8f
-#define LEAST_INK TUNE (LEAST_INK, 0.01f) /* of the picture */
+#define LEAST_INK 0.01f /* of the picture */
 /* A block lies within this share of the way from ink to paper, and has no mark on it that deep. */
-#define BLOCK_TOLERANCE TUNE (BLOCK_TOLERANCE, 0.2f)
+#define BLOCK_TOLERANCE 0.2f
 /* A dark strip along the frame that is narrower than this share of it is the edge of the page. */
 #define MOST_MARGIN 0.1f
 
@@ -46,7 +46,7 @@ rlx_page_new (Arena *arena, Isa isa, const Scene *scene)
   page->scene = scene;
   page->ranks = ISA_KERNELS (rlx_rank_kernels, isa);
   page->kernels = ISA_KERNELS (rlx_page_kernels, isa);
-  page->step = rlx_coarse_scale (scene) < SCALE_SIXTEENTH || TUNE (STEP1, 0) ? 1 : 2;
+  page->step = rlx_coarse_scale (scene) < SCALE_SIXTEENTH ? 1 : 2;
   for (size_t i = 0; i < sizeof planes / sizeof *planes; i++)
     *planes[i] = rlx_plane_new (arena, scene->sigma.width, scene->sigma.height);
   page->spare = rlx_plane_new (arena, scene->sigma.width, 1);
@@ -81,12 +81,13 @@ judge (Page *page, const Plane *boost)
   float below = 0, above = 0, fourths = 0, paper = 0, ink = 0, count = 0;
 
   for (int i = 0; i < PROBES; i++) {
-    const Place at = scatter (scene->bounds, i, PROBES), cell = { at.x / CELL_SIZE, at.y / CELL_SIZE };
+    const Place at = scene_scatter (scene, i, PROBES),
+                cell = { at.x / CELL_SIZE, at.y / CELL_SIZE };
     const float value = flatten (plane_row (pyramid_finest (&scene->picture, 0), at.y)[at.x], 0,
         boost ? boost_factor (plane_row (boost, cell.y)[cell.x]) : 1);
     const float ground = plane_row (&page->ground, cell.y)[cell.x];
     const float valid = plane_row (&scene->validity, cell.y)[cell.x] != 0;
-    const float stray = valid * max_float (fabsf (value - ground) - TUNE (PAGE_NOISE, 1) * noise, 0);
+    const float stray = valid * max_float (fabsf (value - ground) - noise, 0);
     const float depth = value < ground ? stray * stray : 0;
 
     below += depth;
@@ -140,7 +141,8 @@ find_blocks (const Page *page)
     clear_margin (plane_row (blocks, height - 1) + x, -blocks->stride, height);
   }
   for (int y = 0; y < height; y++) {
-    const int16_t *restrict ground = plane_row (&page->ground, y), *restrict least = plane_row (darkest, y);
+    const int16_t *restrict ground = plane_row (&page->ground, y), *restrict least =
+                                                                       plane_row (darkest, y);
     int16_t *marks = plane_row (blocks, y);
 
     clear_margin (marks, 1, width);

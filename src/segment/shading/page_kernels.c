@@ -8,7 +8,8 @@ static void
 flatten_row (const int16_t *cells, const int16_t *boost, int width, int16_t *flat)
 {
   for (int x = 0; x < width; x += LANES_16)
-    store_i16 (flat + x, flatten_i16 (load_i16 (cells + x), 0, boost ? load_i16 (boost + x) : (VecI16){ 0 }));
+    store_i16 (flat + x,
+        flatten_i16 (load_i16 (cells + x), 0, boost ? load_i16 (boost + x) : (VecI16){ 0 }));
 }
 
 static void
@@ -22,8 +23,8 @@ level (const int16_t *ground, const int16_t *blocks, const int16_t *boost, float
 
     UNROLLED
     for (int odd = 0; odd < 2; odd++) {
-      factors[odd] = min_f32 (
-          boost_factors (before, odd) * (BOOST_ONE * (paper - UNITS_BLACK)) / half_to_f32 (lit, odd),
+      factors[odd] = min_f32 (boost_factors (before, odd) * (BOOST_ONE * (paper - UNITS_BLACK)) /
+                                  half_to_f32 (lit, odd),
           splat_f32 (INT16_MAX));
     }
     store_i16 (levelled + x,

@@ -7,7 +7,7 @@
 #include "segment/sets.h"
 
 #define BINS 2048
-#define BINS_PER_SIGMA TUNE (BINS_PER_SIGMA, 2.5f)
+#define BINS_PER_SIGMA 2.5f
 #define BLUR_REACH 5
 
 /* A Gaussian of two bins. */
@@ -29,7 +29,8 @@ find_peaks (const Grid *grid, const Observation *seen, const GridValues *light, 
 
   /* Bins count down from the brightest value, and the darkest share the last. */
   for (int i = 0; i < grid_size (grid); i++) {
-    const int bin = clamp_int ((int) ((top - seen->brightness.at[i] + light->at[i]) * per_nat), 0, BINS - 1);
+    const int bin =
+        clamp_int ((int) ((top - seen->brightness.at[i] + light->at[i]) * per_nat), 0, BINS - 1);
 
     peaks->bin_of[i] = (int16_t) bin;
     first = min_int (first, bin);

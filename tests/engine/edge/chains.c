@@ -46,7 +46,8 @@ plain_update (RelaxUpdate update, double behind, double centre, double ahead)
 
   for (int around = 0; around < LABELLINGS; around++) {
     const double weight = (around & 1 ? behind : 1 - behind) * (around & 2 ? ahead : 1 - ahead);
-    const double edge = centre * joint (1, around, p_e), blank = (1 - centre) * joint (0, around, p_e);
+    const double edge = centre * joint (1, around, p_e),
+                 blank = (1 - centre) * joint (0, around, p_e);
 
     sum += weight * edge / (edge + blank); /* equations 3 to 5 */
     support[0] += weight * blank;          /* equation 7 */
@@ -85,14 +86,16 @@ plain_relax (RelaxUpdate update, const int strides[], double *chain, int count)
 static Chain
 add_chain (BandChains *band, GRand *rand, double *probabilities)
 {
-  const int count = g_rand_int_range (rand, SHORTEST_CHAIN, MOST_POINTS), lean = g_rand_int_range (rand, -1, 3);
+  const int count = g_rand_int_range (rand, SHORTEST_CHAIN, MOST_POINTS),
+            lean = g_rand_int_range (rand, -1, 3);
   const int split = g_rand_int_range (rand, 1, count);
   Fragment *parts = band->fragments + band->n_fragments;
 
   parts[0] = (Fragment){ .band = band, .next = &parts[1], .first = band->n_points, .count = split };
   parts[1] = (Fragment){ .band = band, .first = band->n_points + split, .count = count - split };
   for (int i = 0; i < count; i++, band->n_points++) {
-    const int doublings = lean + (g_rand_int_range (rand, 0, 20) ? g_rand_int_range (rand, -3, 4) : 8);
+    const int doublings =
+        lean + (g_rand_int_range (rand, 0, 20) ? g_rand_int_range (rand, -3, 4) : 8);
 
     band->points.octaves[band->n_points] = (float) doublings / rlx_edge_model.slope;
     probabilities[band->n_points] = bounded (1 / (1 + exp2 (-doublings)));
@@ -106,8 +109,9 @@ check_update (Isa isa, RelaxUpdate update, int iterations, const int strides[])
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
   g_autoptr (Rig) rig = rig_new (1, 1, isa);
-  g_autofree double *expected = g_new (double, (gsize) N_CHAINS * MOST_POINTS);
-  BandChains band = rlx_band_chains_new (&rig->arena, SCALE_FULL, N_CHAINS, (Band){ 0, 2 * MOST_POINTS });
+  g_autofree double *expected = g_new (double, (gsize) N_CHAINS *MOST_POINTS);
+  BandChains band =
+      rlx_band_chains_new (&rig->arena, SCALE_FULL, N_CHAINS, (Band){ 0, 2 * MOST_POINTS });
   Chain chains[N_CHAINS];
   ChainRule rule;
   Effort effort;
@@ -121,7 +125,8 @@ check_update (Isa isa, RelaxUpdate update, int iterations, const int strides[])
     chains[i] = add_chain (&band, rand, expected);
     updates += plain_relax (update, strides, expected + chains[i].first->first, chains[i].count);
   }
-  effort = rlx_chains_relax (rlx_chain_relaxer_new (&rig->arena, &rig->compute), &(ChainList){ chains, N_CHAINS }, &rule);
+  effort = rlx_chains_relax (
+      rlx_chain_relaxer_new (&rig->arena, &rig->compute), &(ChainList){ chains, N_CHAINS }, &rule);
   for (int i = 0; i < band.n_points; i++) {
     /* The marks round down to a multiple of 4. */
     g_assert_cmpfloat_with_epsilon (band.points.marks[i] & UINT8_MAX, 255 * expected[i] - 1, 2.1);

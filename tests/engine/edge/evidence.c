@@ -5,8 +5,8 @@
 #include "edge/evidence/evidence.h"
 #include "edge/evidence/multiscale/tuning.h"
 #include "edge/model.h"
-#include "edge/paper/differences.h"
 #include "edge/paper/dictionary.h"
+#include "edge/paper/differences.h"
 #include "rig.h"
 #include "shapes.h"
 
@@ -43,7 +43,8 @@ gradient (const Plane *plane, bool across, int x, int y)
   double sum = 0;
 
   for (int i = 0; i < 25; i++)
-    sum += difference[across ? i % 5 : i / 5] * blur[across ? i / 5 : i % 5] / 64 * sample (plane, x + i % 5 - 2, y + i / 5 - 2);
+    sum += difference[across ? i % 5 : i / 5] * blur[across ? i / 5 : i % 5] / 64 *
+           sample (plane, x + i % 5 - 2, y + i / 5 - 2);
   return sum;
 }
 
@@ -57,7 +58,9 @@ cell_measure (const Plane *half, bool texture, int cell_x, int cell_y)
     const int x = 2 * cell_x + i % 2, y = 2 * cell_y + i / 2;
     const double here = sample (half, x, y);
 
-    sum += texture ? (fabs (sample (half, x + 1, y) - here) + fabs (sample (half, x, y + 1) - here)) / 8 : here / 4;
+    sum += texture
+               ? (fabs (sample (half, x + 1, y) - here) + fabs (sample (half, x, y + 1) - here)) / 8
+               : here / 4;
   }
   return sum;
 }
@@ -70,7 +73,8 @@ smoothed (const Plane *half, bool texture, int x, int y)
   for (int i = 0; i < 9; i++) {
     const int across = i % 3 - 1, down = i / 3 - 1;
 
-    sum += (2 - ABS (across)) * (2 - ABS (down)) * cell_measure (half, texture, x + across, y + down) / 16;
+    sum += (2 - ABS (across)) * (2 - ABS (down)) *
+           cell_measure (half, texture, x + across, y + down) / 16;
   }
   return sum;
 }
@@ -86,7 +90,8 @@ threshold (const Scene *scene, Scale scale, int x, int y)
   const double light = smoothed (half, false, x, y) - UNITS_BLACK + tuning.dark;
   const double coarse = hypot (smoothed (half, false, x + 1, y) - smoothed (half, false, x - 1, y),
       smoothed (half, false, x, y + 1) - smoothed (half, false, x, y - 1));
-  const double structure = (fmax (smoothed (half, true, x, y) - noise, 0) + model->coarse_weight * coarse) / light;
+  const double structure =
+      (fmax (smoothed (half, true, x, y) - noise, 0) + model->coarse_weight * coarse) / light;
   const double excess = scale - log2 (1 + tuning.scale_noise * sigma / light);
   const double floor = fmax (tuning.gradient_noise * sigma, tuning.least_gradient);
   double quiet = INFINITY, salient, bold;
@@ -96,17 +101,22 @@ threshold (const Scene *scene, Scale scale, int x, int y)
   salient = exp2 (model->bias + fmax (model->coarse_bias * excess, -model->fine_bias * excess)) *
             pow (fmax (quiet - noise, 0) / light + model->least_quiet, model->quiet_power) /
             pow (structure + model->least_structure, model->structure_power);
-  bold = model->bold * exp2 (fmax (model->coarse_bold_bias * excess, -tuning.fine_bold_bias * excess));
-  return fmax (light * fmin (salient, bold), fmax (floor, fmax (model->coarse_share * coarse, fmin (tuning.sure_noise * sigma, model->unsure_share * coarse))));
+  bold =
+      model->bold * exp2 (fmax (model->coarse_bold_bias * excess, -tuning.fine_bold_bias * excess));
+  return fmax (light * fmin (salient, bold),
+      fmax (floor, fmax (model->coarse_share * coarse,
+                       fmin (tuning.sure_noise * sigma, model->unsure_share * coarse))));
 }
 
 static double
 octaves_above (const Scene *scene, Scale scale, int x, int y, double size)
 {
-  const double light = smoothed (&scene->picture.at[scale + 1][0], false, x, y) - UNITS_BLACK + rlx_edge_model.dark * UNITS_PER_LEVEL;
+  const double light = smoothed (&scene->picture.at[scale + 1][0], false, x, y) - UNITS_BLACK +
+                       rlx_edge_model.dark * UNITS_PER_LEVEL;
   const double octaves = log2 (size / threshold (scene, scale, x, y));
 
-  return fmin (octaves, fmax (rlx_edge_model.faint_octaves, log2 (size / (rlx_edge_model.small_bold * light))));
+  return fmin (octaves,
+      fmax (rlx_edge_model.faint_octaves, log2 (size / (rlx_edge_model.small_bold * light))));
 }
 
 /* Returns whether the point is far enough from the border to be checked. */
@@ -122,7 +132,8 @@ check_point (const Scene *scene, const BandChains *band, int i)
   const double offset = upright ? exact_x - x : exact_y - y;
   double profile[5], size, sharpness;
 
-  if (MIN (x, y) < border || x >= plane->width - border - CELL_SIZE || y >= plane->height - border - CELL_SIZE || fabs (offset) > 0.49)
+  if (MIN (x, y) < border || x >= plane->width - border - CELL_SIZE ||
+      y >= plane->height - border - CELL_SIZE || fabs (offset) > 0.49)
     return false;
   for (int at = -2; at <= 2; at++)
     profile[at + 2] = gradient (plane, upright, x + at * upright, y + at * !upright);
@@ -130,19 +141,24 @@ check_point (const Scene *scene, const BandChains *band, int i)
   sharpness = (1 - (profile[0] + profile[4]) / (2 * profile[2])) * pow (size / profile[2], 2);
 
   g_assert_cmpint (profile[2] > 0, ==, label <= RELAX_EDGE_UP);
-  g_assert_cmpfloat_with_epsilon (offset, (profile[3] - profile[1]) / (2 * (2 * profile[2] - profile[1] - profile[3])), 0.04);
-  g_assert_cmpfloat_with_epsilon ((double) (int16_t) band->points.normal[i] / NORMAL_ONE, gradient (plane, true, x, y) / size, 0.01);
+  g_assert_cmpfloat_with_epsilon (
+      offset, (profile[3] - profile[1]) / (2 * (2 * profile[2] - profile[1] - profile[3])), 0.04);
+  g_assert_cmpfloat_with_epsilon ((double) (int16_t) band->points.normal[i] / NORMAL_ONE,
+      gradient (plane, true, x, y) / size, 0.01);
   /* The kernels' logarithms are rough. */
   g_assert_cmpfloat_with_epsilon (band->points.octaves[i],
       octaves_above (scene, band->scale, x / CELL_SIZE, y / CELL_SIZE, size) -
-          rlx_edge_model.softness_cost * fmax (rlx_edge_model.softness_from - sharpness, 0), 0.25);
+          rlx_edge_model.softness_cost * fmax (rlx_edge_model.softness_from - sharpness, 0),
+      0.25);
   return true;
 }
 
 static const ChainList *
 find_chains (Rig *rig)
 {
-  return rlx_multiscale_evidence.find (rlx_multiscale_evidence.create (&rig->arena, &rig->compute, rig->scene), &rig->scene->due, 0.5, false);
+  return rlx_multiscale_evidence.find (
+      rlx_multiscale_evidence.create (&rig->arena, &rig->compute, rig->scene), &rig->scene->due,
+      0.5, false);
 }
 
 static void
@@ -185,7 +201,10 @@ test_a_disc_is_one_chain_to_a_tenth_of_a_pixel (void)
     const Points *points = &part->band->points;
 
     for (int i = part->first; i < part->first + part->count; i++)
-      squares += pow (hypot ((double) points->x[i] / PIXEL - centre_x, (double) points->y[i] / PIXEL - centre_y) - radius, 2);
+      squares += pow (hypot ((double) points->x[i] / PIXEL - centre_x,
+                          (double) points->y[i] / PIXEL - centre_y) -
+                          radius,
+          2);
   }
   g_assert_cmpfloat (sqrt (squares / chain->count), <, 0.08);
 }

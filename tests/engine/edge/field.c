@@ -123,8 +123,7 @@ check_field (Isa isa, RelaxUpdate update)
 {
   Fixture *fixture = fixture_new (isa, update);
   Rig *rig = fixture->rig;
-  Differences *differences =
-      rlx_differences_new (&rig->arena, rig->scene);
+  Differences *differences = rlx_differences_new (&rig->arena, rig->scene);
   const Field *field = rlx_field_new (&rig->arena, &rig->compute, rig->scene, &rig->settings,
       &fixture->oracle.dictionary, &fixture->support, differences);
   int64_t updates = 0;
@@ -152,7 +151,7 @@ static void
 test_field (gconstpointer isa)
 {
   for (RelaxUpdate update = 0; update <= RELAX_UPDATE_KITTLER_HANCOCK_EXTENDED; update++)
- check_field (GPOINTER_TO_INT (isa), update);
+    check_field (GPOINTER_TO_INT (isa), update);
 }
 
 int

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* Lines are whole, and are found in any light, blur or size. Single frames, through the public API. */
+/* Lines are whole, and are found in any light, blur or size. Single frames, through the public API.
+ */
 #include <math.h>
 
 #include "drive.h"
@@ -74,7 +75,7 @@ test_a_soft_outline_is_one_line (void)
 
     g_assert_true (shapes_encloses (edges, 150, 150));
     g_assert_cmpfloat (grey_edge_f (edges, truth), >, 0.93);
- g_assert_cmpfloat (count_all (edges), <, 6.1 * 90);
+    g_assert_cmpfloat (count_all (edges), <, 6.1 * 90);
   }
 }
 
@@ -156,7 +157,8 @@ test_relaxation_makes_lines_whole (void)
   settings.iterations = 0;
   unrelaxed = edges_in_noise (clean, 24, settings);
   settings = defaults ();
-  for (settings.update = 0; settings.update <= RELAX_UPDATE_KITTLER_HANCOCK_EXTENDED; settings.update++) {
+  for (settings.update = 0; settings.update <= RELAX_UPDATE_KITTLER_HANCOCK_EXTENDED;
+       settings.update++) {
     g_autoptr (Grey) relaxed = edges_in_noise (clean, 24, settings);
 
     g_assert_cmpint (shapes_loose_ends (relaxed), <, shapes_loose_ends (unrelaxed) / 2);
@@ -205,12 +207,18 @@ test_the_16_bit_window_changes_nothing (void)
   for (int heat = 100; heat <= 1600; heat *= 4) {
     g_autoptr (RelaxEngine) engine = relax_engine_new (RELAX_KIND_EDGES);
     g_autoptr (Grey) edges = grey_new (160, 160, 0);
-    const RelaxImage image = { .format = RELAX_FORMAT_GRAY16_LE, .width = 160, .height = 160,
-      .data = { samples }, .stride = { 160 * sizeof *samples } };
+    const RelaxImage image = { .format = RELAX_FORMAT_GRAY16_LE,
+      .width = 160,
+      .height = 160,
+      .data = { samples },
+      .stride = { 160 * sizeof *samples } };
 
     for (int i = 0; i < 160 * 160; i++)
-      samples[i] = (guint16) (3000 + noisy->pixels[MIN (i / 160, 119) * 160 + i % 160] + (hypot (i % 160 - 80, i / 160 - 145) < 10) * heat);
-    g_assert_cmpint (relax_engine_process (engine, &image, &(RelaxTarget){ RELAX_OUTPUT_EDGES, grey_image (edges) }, 1, NULL), ==, RELAX_OK);
+      samples[i] = (guint16) (3000 + noisy->pixels[MIN (i / 160, 119) * 160 + i % 160] +
+                              (hypot (i % 160 - 80, i / 160 - 145) < 10) * heat);
+    g_assert_cmpint (relax_engine_process (engine, &image,
+                         &(RelaxTarget){ RELAX_OUTPUT_EDGES, grey_image (edges) }, 1, NULL),
+        ==, RELAX_OK);
     g_assert_true (shapes_encloses (edges, 80, 145));
     edges->height = truth->height;
     g_assert_cmpfloat (grey_edge_f (edges, truth), >, 0.97);
@@ -233,7 +241,8 @@ test_outlines_go_round_things_and_not_their_texture (void)
     grey_disc (clean, 128.0 * size, 80.0 * size, 50.0 * size, 170);
     truth = grey_outline (clean);
     for (int i = 0; i < clean->width * clean->height; i++)
-      clean->pixels[i] += (guint8) (clean->pixels[i] == 70 ? 0 : i % clean->width / (3 * size) % 2 * 60 - 30);
+      clean->pixels[i] +=
+          (guint8) (clean->pixels[i] == 70 ? 0 : i % clean->width / (3 * size) % 2 * 60 - 30);
     edges = edges_in_noise (clean, 3, settings);
     g_assert_true (shapes_encloses (edges, 128 * size, 80 * size));
     g_assert_cmpfloat (grey_edge_f (edges, truth), >, 0.9);

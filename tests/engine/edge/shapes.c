@@ -12,7 +12,8 @@ mixed (int outside, int inside, double distance, double blur)
 }
 
 Grey *
-shapes_soft_disc (int width, int height, double x, double y, double radius, double blur, int outside, int inside)
+shapes_soft_disc (
+    int width, int height, double x, double y, double radius, double blur, int outside, int inside)
 {
   Grey *grey = grey_new (width, height, 0);
 
@@ -28,7 +29,8 @@ shapes_polygon (Grey *grey, int corners, double radius, double turn, int value)
     const int x = i % grey->width - grey->width / 2, y = i / grey->width - grey->height / 2;
     const double from_side = remainder (atan2 (y, x) - turn, 2 * G_PI / corners);
 
-    grey->pixels[i] = mixed (grey->pixels[i], value, hypot (x, y) * cos (from_side) - radius * cos (G_PI / corners), 0.4);
+    grey->pixels[i] = mixed (grey->pixels[i], value,
+        hypot (x, y) * cos (from_side) - radius * cos (G_PI / corners), 0.4);
   }
 }
 
@@ -56,14 +58,15 @@ bool
 shapes_encloses (const Grey *edges, int x, int y)
 {
   g_autoptr (Grey) filled = grey_copy (edges);
-  g_autofree int *queue = g_new (int, (gsize) edges->width * (gsize) edges->height);
+  g_autofree int *queue = g_new (int, (gsize) edges->width *(gsize) edges->height);
   const int steps[] = { 1, -1, edges->width, -edges->width };
   int count = 0;
 
   queue[count++] = y * edges->width + x;
   filled->pixels[queue[0]] = 1;
   for (int i = 0; i < count; i++) {
-    if (queue[i] % edges->width % (edges->width - 1) == 0 || queue[i] / edges->width % (edges->height - 1) == 0)
+    if (queue[i] % edges->width % (edges->width - 1) == 0 ||
+        queue[i] / edges->width % (edges->height - 1) == 0)
       return false;
     for (gsize way = 0; way < G_N_ELEMENTS (steps); way++) {
       if (!filled->pixels[queue[i] + steps[way]]) {

@@ -5,7 +5,8 @@
 #include "grey.h"
 
 /* Its rim is blurred by a Gaussian of `blur` pixels. */
-Grey *shapes_soft_disc (int width, int height, double x, double y, double radius, double blur, int outside, int inside);
+Grey *shapes_soft_disc (
+    int width, int height, double x, double y, double radius, double blur, int outside, int inside);
 
 /* Lays a regular polygon over the middle of a picture. */
 void shapes_polygon (Grey *grey, int corners, double radius, double turn, int value);

@@ -142,7 +142,7 @@ solve_plainly (
 
   oracle_propagate (lattice, rounds);
   FOR_INNER_PIXELS (x, y)
-    labels[y][x] = (uint8_t) oracle_label (lattice, x, y, local_prior);
+  labels[y][x] = (uint8_t) oracle_label (lattice, x, y, local_prior);
 }
 
 static int
@@ -151,7 +151,7 @@ count_differences (Labels a, Labels b)
   int count = 0;
 
   FOR_INNER_PIXELS (x, y)
-    count += a[y][x] != b[y][x];
+  count += a[y][x] != b[y][x];
   return count;
 }
 
@@ -231,7 +231,8 @@ test_costs_are_gaussian (void)
 
   problem->likelihood = likelihood_for (2, SPACING, sigma, p_e);
   lattice = oracle_lattice (problem, FALSE);
-  FOR_INNER_PIXELS (x, y) {
+  FOR_INNER_PIXELS (x, y)
+  {
     const double level = (double) (problem->values[0][y][x] - UNITS_BLACK) / UNITS_PER_LEVEL;
     const double nats = (pow (level - 136, 2) - pow (level - 120, 2)) / (2 * sigma * sigma);
     const int *costs = lattice->evidence[y][x];

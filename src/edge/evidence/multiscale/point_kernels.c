@@ -29,8 +29,8 @@ measure (const StripWork *work, const Ridges *ridges, const int32_t *traced, Ban
     const VecI32 cell = (places.row >> 2) * (int) threshold.stride + (places.x >> 2);
 
     const VecF32 octaves = rough_log2_f32 (size / gather_samples (threshold.data, cell));
- const VecF32 softness = softness_cost * max_f32 (softness_from - sharpness, splat_f32 (0));
- /* However clear a faint point is, it starts unsettled and needs the support of its line. */
+    const VecF32 softness = softness_cost * max_f32 (softness_from - sharpness, splat_f32 (0));
+    /* However clear a faint point is, it starts unsettled and needs the support of its line. */
     const VecF32 most =
         max_f32 (rough_log2_f32 (size / gather_samples (bold, cell)), splat_f32 (faint));
 
@@ -39,9 +39,9 @@ measure (const StripWork *work, const Ridges *ridges, const int32_t *traced, Ban
     store_i32 (
         band->points.normal + i, pack_normal (select_f32 (places.upright, part, other) * unit,
                                      select_f32 (places.upright, other, part) * unit));
-    store_f32 (band->points.octaves + i,
-        min_f32 (octaves, most) - softness);
-    store_i32 (band->points.marks + i, first_marks (places.upright, part, (octaves - softness) * per_octave));
+    store_f32 (band->points.octaves + i, min_f32 (octaves, most) - softness);
+    store_i32 (band->points.marks + i,
+        first_marks (places.upright, part, (octaves - softness) * per_octave));
   }
 }
 

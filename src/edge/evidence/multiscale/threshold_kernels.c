@@ -49,7 +49,8 @@ describe_texture (const Cells *cells, int y)
   const Plane *half = &cells->scene->picture.at[cells->scale + 1][0];
   const int16_t *const rows[] = { plane_row (half, 2 * y), plane_row_clamped (half, 2 * y + 1),
     plane_row_clamped (half, 2 * y + 2) };
-  const int16_t *const next[] = { plane_row_clamped (half, 2 * y + 3), plane_row_clamped (half, 2 * y + 4) };
+  const int16_t *const next[] = { plane_row_clamped (half, 2 * y + 3),
+    plane_row_clamped (half, 2 * y + 4) };
   int16_t *texture = cell_row (cells, &cells->planes->texture, y),
           *peak = cell_row (cells, &cells->planes->peak, y);
 
@@ -181,31 +182,38 @@ typedef struct {
 VECTOR_INLINE VecF32
 salient_gradient (const Tuning *tuning, const EdgeModel *model, Measures cell)
 {
-  const VecF32 zero = { 0 }, noise = tuning->texture_noise * cell.sigma, light = rough_log2_f32 (cell.light);
+  const VecF32 zero = { 0 }, noise = tuning->texture_noise * cell.sigma,
+               light = rough_log2_f32 (cell.light);
   const VecF32 quiet = max_f32 (cell.quiet - noise, zero) + model->least_quiet * cell.light;
-  const VecF32 structure = max_f32 (cell.busy - noise, zero) + model->coarse_weight * cell.coarse + model->least_structure * cell.light;
-  const VecF32 suited = max_f32 (splat_f32 (tuning->scale_for_size), rough_log2_f32 (cell.light + tuning->scale_noise * cell.sigma) - light);
-  const VecF32 coarser = max_f32 (tuning->scale - suited, zero), finer = max_f32 (suited - tuning->scale, zero);
+  const VecF32 structure = max_f32 (cell.busy - noise, zero) + model->coarse_weight * cell.coarse +
+                           model->least_structure * cell.light;
+  const VecF32 suited = max_f32 (splat_f32 (tuning->scale_for_size),
+      rough_log2_f32 (cell.light + tuning->scale_noise * cell.sigma) - light);
+  const VecF32 coarser = max_f32 (tuning->scale - suited, zero),
+               finer = max_f32 (suited - tuning->scale, zero);
   const VecF32 clear = tuning->bias + model->coarse_bias * coarser + model->fine_bias * finer +
                        model->quiet_power * (rough_log2_f32 (quiet) - light) -
                        model->structure_power * (rough_log2_f32 (structure) - light);
-  const VecF32 bold = tuning->bold + model->coarse_bold_bias * coarser + tuning->fine_bold_bias * finer;
+  const VecF32 bold =
+      tuning->bold + model->coarse_bold_bias * coarser + tuning->fine_bold_bias * finer;
 
   return rough_exp2_f32 (light + min_f32 (clear, bold));
 }
 
-/* What it must reach not to be left to a coarser scale: as a hair or a flank of a softer edge, or as
- * a step that noise would make ragged. */
+/* What it must reach not to be left to a coarser scale: as a hair or a flank of a softer edge, or
+ * as a step that noise would make ragged. */
 VECTOR_INLINE VecF32
 own_gradient (const Tuning *tuning, const EdgeModel *model, Measures cell)
 {
-  return max_f32 (tuning->coarse_share * cell.coarse, min_f32 (tuning->sure_noise * cell.sigma, model->unsure_share * cell.coarse));
+  return max_f32 (tuning->coarse_share * cell.coarse,
+      min_f32 (tuning->sure_noise * cell.sigma, model->unsure_share * cell.coarse));
 }
 
 VECTOR_INLINE VecI16
 to_units (const VecF32 halves[2], float share)
 {
-  return (VecI16) (to_i32 (clamp_f32 (share * halves[0] + 0.5f, 1, INT16_MAX)) | to_i32 (clamp_f32 (share * halves[1] + 0.5f, 1, INT16_MAX)) << 16);
+  return (VecI16) (to_i32 (clamp_f32 (share * halves[0] + 0.5f, 1, INT16_MAX)) |
+                   to_i32 (clamp_f32 (share * halves[1] + 0.5f, 1, INT16_MAX)) << 16);
 }
 
 typedef struct {
@@ -213,7 +221,8 @@ typedef struct {
 } Verdicts;
 
 VECTOR_INLINE void
-judge_cells (const Tuning *tuning, const EdgeModel *model, const Surroundings *rows, int n_planes, int i, const Verdicts *to)
+judge_cells (const Tuning *tuning, const EdgeModel *model, const Surroundings *rows, int n_planes,
+    int i, const Verdicts *to)
 {
   const VecI16 quiet = quietest (rows, i), busy = load_i16 (rows->texture[1] + i);
   const VecI16 coarse = coarse_gradient (rows, n_planes, tuning->chroma_coarse, i);
@@ -223,12 +232,17 @@ judge_cells (const Tuning *tuning, const EdgeModel *model, const Surroundings *r
 
   UNROLLED
   for (int odd = 0; odd < 2; odd++) {
-    const Measures cell = { clamp_f32 (half_to_f32 (mean, odd) - tuning->black, 0, tuning->most_light) + tuning->dark,
-      half_to_f32 (quiet, odd), half_to_f32 (busy, odd), half_to_f32 (coarse, odd), half_to_f32 (sigma, odd) };
+    const Measures cell = {
+      clamp_f32 (half_to_f32 (mean, odd) - tuning->black, 0, tuning->most_light) + tuning->dark,
+      half_to_f32 (quiet, odd), half_to_f32 (busy, odd), half_to_f32 (coarse, odd),
+      half_to_f32 (sigma, odd)
+    };
 
     floors[odd] = max_f32 (tuning->gradient_noise * cell.sigma, splat_f32 (tuning->least_gradient));
     bolds[odd] = tuning->small_bold * cell.light;
-    thresholds[odd] = max_f32 (max_f32 (salient_gradient (tuning, model, cell), own_gradient (tuning, model, cell)), floors[odd]);
+    thresholds[odd] = max_f32 (
+        max_f32 (salient_gradient (tuning, model, cell), own_gradient (tuning, model, cell)),
+        floors[odd]);
   }
   threshold = to_units (thresholds, 1);
   floor = to_units (floors, 1);
@@ -240,7 +254,8 @@ judge_cells (const Tuning *tuning, const EdgeModel *model, const Surroundings *r
   /* The peak is of intensity alone, and noise adds about the floor to it. */
   if (n_planes > 1 && tuning->scale > 0)
     steepest = max_i16 (steepest, add_saturated_i16 (coarse, coarse));
-  store_i16 (to->hopeful + i, load_i16 (to->hopeful + i) | (steepest > add_saturated_i16 (candidate, floor)));
+  store_i16 (to->hopeful + i,
+      load_i16 (to->hopeful + i) | (steepest > add_saturated_i16 (candidate, floor)));
 }
 
 VECTOR_INLINE void
@@ -309,8 +324,8 @@ judge (const StripWork *work)
     else
       judge_row (&cells, tuning, strip, MAX_PLANES, y);
   }
-    memset (planes->hopeful.data + cells.width, 0, BLOCK_CELLS * sizeof (int16_t));
- keep_hopeful_blocks (strip, planes->hopeful.data);
+  memset (planes->hopeful.data + cells.width, 0, BLOCK_CELLS * sizeof (int16_t));
+  keep_hopeful_blocks (strip, planes->hopeful.data);
 }
 
 const ThresholdKernels ISA_NAME (rlx_threshold_kernels) = { .judge = judge };

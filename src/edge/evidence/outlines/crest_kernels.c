@@ -159,7 +159,8 @@ measure (const Crests *crests, const int32_t *traced, BandChains *band)
             model->outline_gradient *
                 steepness (sqrt_f32 (across * across + down * down), crests->contrast));
     store_i32 (band->points.marks + i,
-        first_marks (places.upright, select_f32 (places.upright, across, down), (log_odds - crests->threshold) / model->outline_clear));
+        first_marks (places.upright, select_f32 (places.upright, across, down),
+            (log_odds - crests->threshold) / model->outline_clear));
   }
 }
 
