@@ -10,6 +10,11 @@
 /* A line keeps the pixel that it had until it is this far from its centre. */
 #define HOLD (PIXEL * 15 / 16)
 
+/* A long line is a sure one, and reaches a pixel further for each so many points: a faint line
+ * stops a cell short of a bold one that it runs into. */
+#define POINTS_PER_REACH 10
+#define MOST_EARNED_REACH CELL_SIZE
+
 #define ALWAYS_INLINE static inline __attribute__ ((always_inline))
 
 typedef struct {
@@ -112,17 +117,15 @@ place_dot (const Page *page, int x, int y, uint8_t mark, bool holds)
 
 /* `way` is 1 at the end of a line and -1 at its start. */
 static void
-note_end (const Page *page, Dot dot, Scale scale, int32_t normal, int way)
+note_end (const Page *page, Dot dot, int reach, int32_t normal, int way)
 {
   LineEnds *ends = &page->sheet.ends[dot.y / GAP_BAND_ROWS];
 
   if (dot.mark >= EDGE_FROM && dot.y >= page->area.rows.first && dot.y < page->area.rows.end &&
       ends->count < page->sheet.most_ends)
-    ends->ends[ends->count++] = (LineEnd){
-      (int16_t) dot.x, (int16_t) dot.y, (int16_t) (way * (normal >> 16)),
-      (int16_t) (-way * (int16_t) normal), offset_of (dot), dot.mark,
-      (uint8_t) (rlx_edge_model.reach_pixels + rlx_edge_model.reach_samples * (float) (1 << scale))
-    };
+    ends->ends[ends->count++] =
+        (LineEnd){ (int16_t) dot.x, (int16_t) dot.y, (int16_t) (way * (normal >> 16)),
+          (int16_t) (-way * (int16_t) normal), offset_of (dot), dot.mark, (uint8_t) reach };
 }
 
 /* A point of a chain that is to be drawn. */
@@ -137,6 +140,9 @@ ALWAYS_INLINE void
 draw_knots (const Page *page, const Knot *knots, int count, Scale scale)
 {
   const Dot start = place_dot (page, knots->x, knots->y, knots->mark, knots->is_still);
+  const int reach =
+      (int) (rlx_edge_model.reach_pixels + rlx_edge_model.reach_samples * (float) (1 << scale)) +
+      min_int (count / POINTS_PER_REACH, MOST_EARNED_REACH);
   Pen pen = { start, start };
 
   ink (page, start);
@@ -156,8 +162,8 @@ draw_knots (const Page *page, const Knot *knots, int count, Scale scale)
     move_pen (page, &pen, place_dot (page, knot->x, knot->y, knot->mark, knot->is_still));
   }
   ink (page, pen.waiting);
-  note_end (page, start, scale, knots->normal, -1);
-  note_end (page, pen.waiting, scale, knots[count - 1].normal, 1);
+  note_end (page, start, reach, knots->normal, -1);
+  note_end (page, pen.waiting, reach, knots[count - 1].normal, 1);
 }
 
 static void

@@ -34,6 +34,16 @@ record_among (VecU8 traces, VecI32 upright)
   return (first + second + TRACE_RECORD_STEP) >> 1 & TRACE_RECORD;
 }
 
+/* Of pixels up to one beyond the frame. */
+VECTOR_INLINE VecI32
+is_remembered (const Scene *scene, VecI32 x, VecI32 y)
+{
+  const Plane *cells = &scene->remembered;
+
+  return gather_i16 (cells->data,
+             clamp_i32 (y >> 2, cells->height - 1) * (int) cells->stride + (x >> 2)) != 0;
+}
+
 /* Returns the traces and the flags for the marks of points. With `sides`, a line that had its
  * brighter side the other way is another line. */
 VECTOR_INLINE VecI32
@@ -44,8 +54,10 @@ recall (const Trails *trails, int scale, bool sides, VecI32 exact_x, VecI32 exac
   const int half = 1 << scale; /* of a trace's side, in pixels */
   const int32_t if_still = scene->camera.x == 0 && scene->camera.y == 0 ? MARK_IS_STILL : 0;
   const VecI32 x = (exact_x + PIXEL / 2) >> PIXEL_SHIFT, y = (exact_y + PIXEL / 2) >> PIXEL_SHIFT;
-  const VecI32 remembered =
-      gather_i16 (scene->remembered.data, (y >> 2) * (int) scene->remembered.stride + (x >> 2));
+  const VecI32 upright = (label & 1) != 0;
+  /* An edge lies between two pixels, and is new if either is. */
+  const VecI32 remembered = is_remembered (scene, x + upright, y + ~upright) &
+                            is_remembered (scene, x - upright, y - ~upright);
   const VecU32 shift = scene->moves ? (VecU32) shifts_at (scene, x, y) : (VecU32){ 0 };
   const VecI32 old_x = clamp_i32 (x + ((VecI32) (shift << 24) >> 24), scene->width - 1);
   const VecI32 old_y = clamp_i32 (y + ((VecI32) (shift << 16) >> 24), scene->height - 1);
@@ -56,7 +68,7 @@ recall (const Trails *trails, int scale, bool sides, VecI32 exact_x, VecI32 exac
 
   if (sides)
     traces &= (VecU8) (((traces ^ (VecU8) (label * 0x01010101)) & LABEL_BITS) != 2);
-  return select_i32 (remembered != 0,
-      record_among (traces, (label & 1) != 0) << TRACE_SHIFT | ((shift == 0) & if_still),
+  return select_i32 (remembered,
+      record_among (traces, upright) << TRACE_SHIFT | ((shift == 0) & if_still),
       splat_i32 (MARK_IS_NEW));
 }

@@ -337,7 +337,14 @@ int
 rlx_blobs_under (const BlobFinder *finder, const Body *body)
 {
   const Band columns = pixels_of (finder, body, AXIS_X);
-  const int y = (int) floor (body->centre[AXIS_Y]) - finder->scene->roi.window.y;
+  const Rect *extent = &finder->scene->roi.extent;
+  /* The middle of what is left of it in the picture. */
+  const double middle[N_AXES] = { (fmax (body->low[AXIS_X], extent->x) +
+                                      fmin (body->high[AXIS_X], extent->x + extent->width)) /
+                                      2,
+    (fmax (body->low[AXIS_Y], extent->y) + fmin (body->high[AXIS_Y], extent->y + extent->height)) /
+        2 };
+  const int y = (int) floor (middle[AXIS_Y]) - finder->scene->roi.window.y;
   const Band runs = y >= 0 && y < finder->scene->height
                         ? rlx_runs_within (&finder->table, y, columns)
                         : (Band){ 0 };
@@ -349,7 +356,7 @@ rlx_blobs_under (const BlobFinder *finder, const Body *body)
     const int blob = blob_of (&finder->table, i);
 
     if (blob != NO_BLOB && shared.end - shared.first > longest &&
-        box_holds (&finder->list.at[blob].body, body->centre)) {
+        box_holds (&finder->list.at[blob].body, middle)) {
       found = blob;
       longest = shared.end - shared.first;
     }

@@ -37,10 +37,26 @@ place_at_side (const Contact *contact, Axis axis, int way, bool is_complete)
   }
 }
 
+/* Those in the middle have no side to go by, and go with the rest. */
+static void
+move_together (const Contact *contact, Axis axis)
+{
+  Body all = contact->members[0]->body;
+
+  for (int i = 1; i < contact->count; i++) {
+    all.low[axis] = fmin (all.low[axis], contact->members[i]->body.low[axis]);
+    all.high[axis] = fmax (all.high[axis], contact->members[i]->body.high[axis]);
+  }
+  for (int i = 0; i < contact->count; i++)
+    track_correct (contact->members[i], axis, misplacement (&all, &contact->blob->body, axis));
+}
+
 void
 rlx_contact_place (const Contact *contact, bool is_complete)
 {
   for (Axis axis = AXIS_X; axis < N_AXES; axis++) {
+    if (is_complete)
+      move_together (contact, axis);
     place_at_side (contact, axis, -1, is_complete);
     place_at_side (contact, axis, 1, is_complete);
   }

@@ -2,12 +2,13 @@
 /* What is remembered of one thing. */
 #pragma once
 
+#include <math.h>
+
 #include "geometry/regions/blobs.h"
 
 #define NO_TRACK (-1)
-#define VELOCITY_EASING                                                    \
-  0.5 /* the share of a misplacement that is taken as a change of velocity \
-       */
+/* The share of a misplacement that is taken as a change of velocity. */
+#define VELOCITY_EASING 0.5
 
 typedef struct {
   uint64_t id;
@@ -39,6 +40,17 @@ track_correct (Track *track, Axis axis, double misplacement)
 {
   body_move (&track->body, axis, misplacement);
   track->velocity[axis] += VELOCITY_EASING * misplacement;
+}
+
+/* Where a thing is going behind something or coming out, its centre lags and only one side moves
+ * with it. So it is out of place by what both sides agree on. */
+static inline double
+misplacement (const Body *expected, const Body *seen, Axis axis)
+{
+  const double low = seen->low[axis] - expected->low[axis],
+               high = seen->high[axis] - expected->high[axis];
+
+  return fmin (fmax (0, fmin (low, high)), fmax (low, high));
 }
 
 /* From 0 for equal areas towards 1. */

@@ -86,17 +86,6 @@ take_shape (Track *track, const Blob *blob)
   track->merged_frames = 0;
 }
 
-/* Where a thing is going behind something or coming out, its centre lags and only one side moves
- * with it. So it is out of place by what both sides agree on. */
-static double
-misplacement (const Body *expected, const Body *seen, Axis axis)
-{
-  const double low = seen->low[axis] - expected->low[axis],
-               high = seen->high[axis] - expected->high[axis];
-
-  return fmin (fmax (0, fmin (low, high)), fmax (low, high));
-}
-
 static double
 change_of_extent (const Body *a, const Body *b, Axis axis)
 {
@@ -177,7 +166,9 @@ follow_pieces (Tracker *tracker, const Contact *contact)
   for (int i = 0; i < contact->count; i++) {
     Track *member = contact->members[i];
 
-    for (Axis axis = AXIS_X; axis < N_AXES; axis++)
+    /* A piece that is leaving has one side on the cut and one on the border, and neither is its
+     * own. */
+    for (Axis axis = AXIS_X; axis < N_AXES && !is_cut_off (tracker->scene, &pieces[i].body); axis++)
       track_correct (member, axis, misplacement (&member->body, &pieces[i].body, axis));
     member->merged_frames = 0;
     report (tracker, member, &pieces[i]);

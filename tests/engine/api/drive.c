@@ -38,9 +38,9 @@ outputs_new (RelaxKind kind, const Canvas *input, GRand *rand)
 {
   static const RelaxOutput offered[][DRIVE_MAX_OUTPUTS] = {
     [RELAX_KIND_EDGES] = { RELAX_OUTPUT_LABELS, RELAX_OUTPUT_PROBABILITY, RELAX_OUTPUT_OVERLAY,
-        RELAX_OUTPUT_MASK, RELAX_OUTPUT_EDGES, RELAX_OUTPUT_COLORS },
+        RELAX_OUTPUT_MASK, RELAX_OUTPUT_EDGES, RELAX_OUTPUT_COLORS, RELAX_OUTPUT_LINES },
     [RELAX_KIND_SEGMENTS] = { RELAX_OUTPUT_LABELS, RELAX_OUTPUT_CONFIDENCE, RELAX_OUTPUT_OVERLAY,
-        RELAX_OUTPUT_MEAN, RELAX_OUTPUT_COLORS },
+        RELAX_OUTPUT_MEAN, RELAX_OUTPUT_COLORS, RELAX_OUTPUT_MATTE },
   };
   Outputs *outputs = g_new0 (Outputs, 1);
 
@@ -48,8 +48,9 @@ outputs_new (RelaxKind kind, const Canvas *input, GRand *rand)
   outputs->count = DRIVE_MAX_OUTPUTS - (kind == RELAX_KIND_SEGMENTS);
   for (int i = 0; i < outputs->count; i++) {
     const RelaxOutput output = offered[kind][i];
-    const RelaxFormat format =
-        output >= RELAX_OUTPUT_OVERLAY ? input->image.format : RELAX_FORMAT_GRAY8;
+    const RelaxFormat format = output == RELAX_OUTPUT_LINES ? RELAX_FORMAT_BGRA
+                               : output_is_map (output)     ? RELAX_FORMAT_GRAY8
+                                                            : input->image.format;
 
     outputs->canvas[i] = canvas_new (format, input->image.width, input->image.height, rand);
     outputs->targets[i] = (RelaxTarget){ output, outputs->canvas[i]->image };

@@ -4,11 +4,11 @@
 
 #include "canvas.h"
 
-#define DRIVE_MAX_OUTPUTS 6
+#define DRIVE_MAX_OUTPUTS 7
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RelaxEngine, relax_engine_free)
 
-/* Every output that a kind offers, labels first. */
+/* Every output that a kind offers, labels first, but for the cut-out, which needs a picture. */
 typedef struct {
   int count;
   Canvas *canvas[DRIVE_MAX_OUTPUTS];
@@ -24,6 +24,12 @@ typedef struct {
   int noise; /* uniform, up to this many levels either way */
   guint32 seed;
 } Quilt;
+
+static inline gboolean
+output_is_map (RelaxOutput output)
+{
+  return output < RELAX_OUTPUT_OVERLAY || output == RELAX_OUTPUT_MATTE;
+}
 
 /* Adds a test for each kind, which it receives as GINT_TO_POINTER(). */
 void drive_add (const char *path, GTestDataFunc test);

@@ -44,6 +44,8 @@ engine_with_roi (RelaxKind kind, const RelaxRoi *roi)
 
   settings.roi = *roi;
   settings.color = settings.regions = settings.contours = TRUE;
+  settings.line_width = 1 + 2 * (roi->n_shapes > 1);
+  settings.background_color = 0x60204080;
   return drive_engine (kind, &settings);
 }
 
@@ -66,7 +68,9 @@ check_outside (RelaxKind kind, const RelaxRoi *roi, const Canvas *input, const O
       const Canvas *output = outputs->canvas[i];
 
       for (int c = 0; c <= CANVAS_ALPHA && canvas_has (output, c); c++) {
-        if (outputs->targets[i].output < RELAX_OUTPUT_OVERLAY)
+        if (outputs->targets[i].output == RELAX_OUTPUT_LINES)
+          g_assert_cmpint (canvas_get (output, CANVAS_ALPHA, x, y), ==, 0);
+        else if (output_is_map (outputs->targets[i].output))
           g_assert_cmpint (canvas_get (output, c, x, y), ==, 0);
         else if (outputs->targets[i].output != RELAX_OUTPUT_COLORS)
           g_assert_cmpint (canvas_get (output, c, x, y), ==, canvas_get (input, c, x, y));
@@ -112,7 +116,9 @@ test_the_outside_teaches_nothing_and_is_left_alone (gconstpointer data)
       g_autoptr (Outputs) expected = outputs_new (kind, input, rand),
                           found = outputs_new (kind, input, rand);
 
-      input->image.interlaced = format % 3 == 1 && input->format->shift_y == 0;
+      /* The bottom field is made from the rows beside it, which a thin tip has outside. */
+      input->image.interlaced =
+          roi->n_points[0] == 2 && roi->n_shapes == 1 && input->format->shift_y == 0;
       outputs_fill (expected, calm, input);
       scramble_outside (input, roi, rand);
       outputs_fill (found, disturbed, input);

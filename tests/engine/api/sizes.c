@@ -2,6 +2,7 @@
 /* Two engines get the same pictures in different memory, with different rubbish around them and in
  * their outputs. If they agree, no padding was read and every output byte was written; the guard
  * pages catch whatever lies beyond. */
+#include <math.h>
 #include <string.h>
 
 #include "drive.h"
@@ -17,7 +18,14 @@ check_size (RelaxKind kind, RelaxEngine *veteran, int width, int height, GRand *
 
   settings.color = g_rand_boolean (rand);
   if (g_rand_int_range (rand, 0, 4) == 0)
-    settings.evidence = RELAX_EVIDENCE_DIFFERENCES;
+    settings.evidence =
+        g_rand_boolean (rand) ? RELAX_EVIDENCE_DIFFERENCES : RELAX_EVIDENCE_OUTLINES;
+  settings.contours = g_rand_boolean (rand);
+  settings.line_width =
+      fmax (g_rand_double_range (rand, -RELAX_MAX_LINE_WIDTH, RELAX_MAX_LINE_WIDTH), 1);
+  settings.max_blur = fmax (g_rand_double_range (rand, -3 * RELAX_MAX_BLUR, RELAX_MAX_BLUR), 0);
+  settings.select = g_rand_boolean (rand) ? RELAX_SELECT_FOREGROUND : RELAX_SELECT_COLOR;
+  settings.select_color = 0x00ff00;
   g_assert_cmpint (relax_engine_configure (veteran, &settings), ==, RELAX_OK);
   settings.n_threads = g_rand_int_range (rand, 1, 4);
 

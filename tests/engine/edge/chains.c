@@ -115,7 +115,7 @@ check_update (Isa isa, RelaxUpdate update, int iterations, const int strides[])
   Chain chains[N_CHAINS];
   ChainRule rule;
   Effort effort;
-  int updates = 0, n_edges = 0;
+  int updates = 0, n_edges = 0, n_wrong = 0;
 
   rig->settings.update = update;
   rig->settings.iterations = iterations;
@@ -129,11 +129,13 @@ check_update (Isa isa, RelaxUpdate update, int iterations, const int strides[])
       rlx_chain_relaxer_new (&rig->arena, &rig->compute), &(ChainList){ chains, N_CHAINS }, &rule);
   for (int i = 0; i < band.n_points; i++) {
     /* The marks round down to a multiple of 4. */
-    g_assert_cmpfloat_with_epsilon (band.points.marks[i] & UINT8_MAX, 255 * expected[i] - 1, 2.1);
+    n_wrong += fabs ((band.points.marks[i] & UINT8_MAX) - (255 * expected[i] - 1.5)) > 2.6;
     n_edges += expected[i] > 0.5;
   }
+  /* A point on the verge of settling may do so in floats and not in doubles. */
+  g_assert_cmpint (n_wrong, <=, band.n_points / 1000);
   g_assert_cmpfloat_with_epsilon (n_edges, 0.5 * band.n_points, 0.3 * band.n_points);
-  g_assert_cmpfloat_with_epsilon (effort.updates, updates, 2.5);
+  g_assert_cmpfloat_with_epsilon (effort.updates, updates, updates / 1000.0 + 0.5);
   g_assert_cmpint (effort.rounds, ==, iterations);
 }
 

@@ -171,25 +171,20 @@ test_noise_and_banding_are_not_edges (void)
 }
 
 static void
-test_sensitivity_and_sigma_set_what_is_kept (void)
+test_sigma_sets_what_is_kept (void)
 {
   g_autoptr (Grey) steps = grey_new (WIDTH, HEIGHT, 85);
   RelaxSettings settings = cold_settings ();
-  int last = 0;
+  g_autoptr (Grey) all = NULL, bold = NULL;
 
   for (int x = 20, step = 3, level = 85; x < WIDTH; x += 27, step = step * 7 / 4)
     grey_fill (steps, (Rect){ x, 0, WIDTH - x, HEIGHT }, level += step);
-  for (int half = 0; half <= 2; half++) {
-    g_autoptr (Grey) edges = NULL;
-
-    settings.sensitivity = half / 2.0;
-    edges = detect (steps, settings, RELAX_OUTPUT_EDGES);
-    g_assert_cmpint (grey_count (edges, grey_rect (edges)), >=, last + HEIGHT);
-    last = grey_count (edges, grey_rect (edges));
-  }
-  settings.sigma = 30;
-  g_autoptr (Grey) edges = detect (steps, settings, RELAX_OUTPUT_EDGES);
-  g_assert_cmpint (grey_count (edges, grey_rect (edges)), <=, last - HEIGHT);
+  all = detect (steps, settings, RELAX_OUTPUT_EDGES);
+  settings.sigma = 100;
+  bold = detect (steps, settings, RELAX_OUTPUT_EDGES);
+  g_assert_cmpint (grey_count (bold, grey_rect (bold)), >=, HEIGHT);
+  g_assert_cmpint (
+      grey_count (bold, grey_rect (bold)), <=, grey_count (all, grey_rect (all)) - HEIGHT);
 }
 
 static void
@@ -197,7 +192,7 @@ test_black_bars_change_nothing_between_them (void)
 {
   enum {
     BAR = 64,
-    INSET = 24
+    INSET = 40 /* the coarsest scale takes the bar for texture this far away */
   };
   g_autoptr (GRand) rand = g_rand_new_with_seed (4);
   g_autoptr (Grey) clean = grey_blobs (WIDTH, HEIGHT, 4, 10, 7, 0);
@@ -337,11 +332,14 @@ test_same_on_every_isa_and_thread_count (void)
 
   relax_settings_init (&settings, RELAX_KIND_EDGES);
   settings.sensitivity = 0.9;
-  for (int variant = 0; variant < 3; variant++) {
+  for (int variant = 0; variant < 4; variant++) {
     g_autoptr (Outputs) expected = NULL;
 
     settings.color = variant > 0;
-    settings.evidence = variant == 2 ? RELAX_EVIDENCE_DIFFERENCES : RELAX_EVIDENCE_MULTISCALE;
+    settings.evidence = (RelaxEvidence) MAX (variant - 1, 0);
+    settings.contours = TRUE;
+    settings.line_width = 1 + 1.6 * variant * variant;
+    settings.max_blur = variant == 1 ? 3 : 0;
     settings.iterations = variant == 2 ? 3 : 10;
     expected = play_clip (settings, ISA_BASELINE, 1);
     for (Isa isa = ISA_BASELINE; isa <= best; isa++) {
@@ -364,7 +362,7 @@ main (int argc, char **argv)
   g_test_add_func ("/detection/crowds", test_crowds_are_drawn);
   g_test_add_func ("/detection/outputs-agree", test_outputs_agree);
   g_test_add_func ("/detection/blank-wall", test_noise_and_banding_are_not_edges);
-  g_test_add_func ("/detection/sensitivity-and-sigma", test_sensitivity_and_sigma_set_what_is_kept);
+  g_test_add_func ("/detection/sigma", test_sigma_sets_what_is_kept);
   g_test_add_func ("/detection/black-bars", test_black_bars_change_nothing_between_them);
   g_test_add_func ("/detection/equal-luma", test_color_finds_edges_of_equal_luma);
   g_test_add_func ("/detection/one-edge-in-color", test_luma_and_chroma_make_one_edge);

@@ -9,7 +9,12 @@ edge_tests = {
   'paper': [],
   'detection': [],
   'lines': ['shapes.c'],
-  'warm-start': ['shapes.c'],
+  'contours': ['shapes.c'],
+  'strokes': ['shapes.c'],
+  'focus': ['shapes.c'],
+  'trouble': [],
+  'memory': [],
+  'warm-start': [],
 }
 foreach name, sources : edge_tests
   program = executable(name, name + '.c', sources, dependencies: [grey_dep, drive_dep])

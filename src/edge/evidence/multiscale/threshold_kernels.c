@@ -139,7 +139,8 @@ sigma_row (const Cells *cells, int y)
 typedef struct {
   const int16_t *texture[3]; /* QUIET_REACH rows apart */
   const int16_t *mean[MAX_PLANES][3];
-  const int16_t *peak, *sigma;
+  const int16_t *peak[2]; /* of the row above, and this one */
+  const int16_t *sigma;
 } Surroundings;
 
 /* An outline has a quiet side; an edge within texture has none. */
@@ -227,7 +228,10 @@ judge_cells (const Tuning *tuning, const EdgeModel *model, const Surroundings *r
   const VecI16 quiet = quietest (rows, i), busy = load_i16 (rows->texture[1] + i);
   const VecI16 coarse = coarse_gradient (rows, n_planes, tuning->chroma_coarse, i);
   const VecI16 mean = load_i16 (rows->mean[0][1] + i), sigma = load_i16 (rows->sigma + i);
-  VecI16 threshold, floor, candidate, steepest = load_i16 (rows->peak + i);
+  /* A thin line's ridge lies beside it, and so may be in the next cell. */
+  VecI16 steepest = max_i16 (max_i16 (load_i16 (rows->peak[0] + i), load_i16 (rows->peak[1] + i)),
+      load_i16 (rows->peak[1] + i - 1));
+  VecI16 threshold, floor, candidate;
   VecF32 thresholds[2], floors[2], bolds[2];
 
   UNROLLED
@@ -267,7 +271,9 @@ judge_row (const Cells *cells, const Tuning *shared, const Strip *strip, int n_p
   const int row = y % BAND_CELL_ROWS;
   const Verdicts to = { plane_row (&planes->threshold, row), plane_row (&planes->bold, row),
     plane_row (&planes->candidate, row), plane_row (&planes->anchor, row), planes->hopeful.data };
-  Surroundings rows = { .peak = cell_row (cells, &planes->peak, y), .sigma = sigma_row (cells, y) };
+  Surroundings rows = { .peak = { cell_row (cells, &planes->peak, y - 1),
+                            cell_row (cells, &planes->peak, y) },
+    .sigma = sigma_row (cells, y) };
 
   for (int near = 0; near < 3; near++) {
     rows.texture[near] = cell_row (cells, &planes->smooth_texture, y + (near - 1) * QUIET_REACH);
