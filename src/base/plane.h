@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/arena.h"
+#include "base/simd/isa.h"
 
 /* A level is 1/255 of the way from black to white, in any format. These two leave room in 15 bits
  * for fractions and for the values beyond black and white that limited-range video can hold. */
@@ -134,6 +135,17 @@ static inline int16_t *
 plane_row_wrapped (const Plane *plane, int y)
 {
   return plane_row (plane, (int) ((unsigned) (y + 8 * plane->height) % (unsigned) plane->height));
+}
+
+/* With its padding. It cannot fault, so the row may lie beyond the plane. */
+static inline void
+plane_prefetch_row (const Plane *plane, int y)
+{
+  const uintptr_t first =
+      (uintptr_t) (plane->data - ROW_ALIGN) + (uintptr_t) (y * plane->stride) * sizeof *plane->data;
+
+  for (size_t at = 0; at < (size_t) plane->stride * sizeof *plane->data; at += CACHE_LINE_BYTES)
+    __builtin_prefetch ((const void *) (first + at));
 }
 
 Plane rlx_plane_new (Arena *arena, int width, int height);

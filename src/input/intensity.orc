@@ -2,19 +2,6 @@
 # Samples to working units. Each function moves the sample to the top of a 16-bit word, so that
 # one high multiplication applies a fractional gain.
 
-.function rlx_orc_luma_from_bytes
-.dest 2 luma orc_int16
-.source 1 samples
-.param 2 gain
-.param 2 offset
-.temp 2 word
-
-convubw word, samples
-shlw word, word, 8
-mulhuw word, word, gain
-addw luma, word, offset
-
-
 # For samples that share their word with chroma or with unused bits.
 .function rlx_orc_luma_from_words
 .dest 2 luma orc_int16

@@ -60,6 +60,19 @@ weigh (const Quads pixels[2], Quads weights, int bits)
   return evens_i16 ((VecI16) sums[0], (VecI16) sums[1]);
 }
 
+static void
+byte_luma (WordScale scale, const uint8_t *row, int count, int16_t *luma)
+{
+  const VecU16 gain = splat_u16 (scale.gain);
+
+  for (int x = 0; x < count; x += LANES_16) {
+    prefetch_ahead (row + x);
+    prefetch_ahead ((const uint8_t *) (luma + x));
+    store_i16 (
+        luma + x, (VecI16) multiply_high_u16 (load_widened_u8 (row + x) << 8, gain) + scale.offset);
+  }
+}
+
 VECTOR_INLINE void
 rgb_luma_of (
     int pixel_bytes, const RgbWeights *weights, const uint8_t *row, int count, int16_t *luma)
@@ -71,6 +84,7 @@ rgb_luma_of (
     const Quads pixels[2] = { load_quads (row, x, pixel_bytes),
       load_quads (row, x + LANES_32, pixel_bytes) };
 
+    prefetch_ahead ((const uint8_t *) (luma + x));
     store_i16 (luma + x, weigh (pixels, factors, WEIGHT_BITS) + offset);
   }
 }
@@ -206,4 +220,4 @@ yuv_chroma (const Format *format, WordScale scale, const ChromaRows *rows, int c
     yuv_chroma_of (CHROMA_PLANAR_FULL_WIDTH, shift, scale, *rows, count, out);
 }
 
-const ReadKernels ISA_NAME (rlx_read_kernels) = { rgb_luma, rgb_chroma, yuv_chroma };
+const ReadKernels ISA_NAME (rlx_read_kernels) = { byte_luma, rgb_luma, rgb_chroma, yuv_chroma };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The conversions to working units that need more shuffling than ORC does well. */
+/* The conversions to working units that need more shuffling or prefetching than ORC does well. */
 #pragma once
 
 #include "base/simd/isa.h"
@@ -26,6 +26,7 @@ typedef struct {
 
 /* Each count is a multiple of ROW_ALIGN. */
 typedef struct {
+  void (*byte_luma) (WordScale scale, const uint8_t *row, int count, int16_t *luma);
   void (*rgb_luma) (const Format *format, const RgbWeights *weights, const uint8_t *row, int count,
       int16_t *luma);
   void (*rgb_chroma) (const Format *format, const RgbWeights weights[2], const ChromaRows *rows,

@@ -136,13 +136,15 @@ convert_pixels (const Reader *reader, const uint8_t *row, int count, int16_t *lu
 
   if (format->is_unpacked)
     reader->channel_kernels->luma (format, &reader->channels, row, count, luma);
+  else if (format->family != FAMILY_RGB)
+    reader->kernels->byte_luma (reader->luma, row, count, luma);
   else
     reader->kernels->rgb_luma (format, reader->weights, row, count, luma);
   if (format->has_alpha && !reader->channel_kernels->is_opaque (format, row, count))
     reader->channel_kernels->show_backdrop (format, row, count, luma);
 }
 
-/* For formats that keep each pixel's components together. */
+/* For bytes of intensity, and formats that keep each pixel's components together. */
 static void
 read_pixel_luma (const Reader *reader, const uint8_t *row, int count, int16_t *luma)
 {
@@ -195,17 +197,16 @@ rlx_reader_luma (const Reader *reader, int x, int y, int count, int16_t *luma, u
   const ptrdiff_t step = reader->format.component[0].step;
   const uint8_t *row = image_row (&reader->image, 0, y) + x * step;
 
-  /* ORC cannot prefetch, and the next row is nearly always the next to be read. */
-  for (int at = 0; step <= 2 && y + 1 < reader->image.height && at < count * step;
-       at += CACHE_LINE_BYTES)
-    __builtin_prefetch (row + reader->image.stride[0] + at);
-
-  if (step == 1)
-    rlx_orc_luma_from_bytes (luma, row, reader->luma.gain, reader->luma.offset, count);
-  else if (step == 2)
-    read_word_luma (reader, row, count, luma, spare);
-  else
+  if (step != 2) {
     read_pixel_luma (reader, row, count, luma);
+    return;
+  }
+  /* ORC cannot prefetch, and the next row is nearly always the next to be read. */
+  for (int at = 0; y + 1 < reader->image.height && at < count * step; at += CACHE_LINE_BYTES) {
+    __builtin_prefetch (row + reader->image.stride[0] + at);
+    __builtin_prefetch ((const uint8_t *) (luma + count) + at);
+  }
+  read_word_luma (reader, row, count, luma, spare);
 }
 
 void

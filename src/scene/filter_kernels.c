@@ -151,6 +151,10 @@ blend_plane (const PlaneRows *plane, int side, int cell, VecI16 keep)
       const int x = side * cell + part * LANES_16;
       const VecI16 now = load_i16 (plane->now[row] + x);
 
+      if (part * VECTOR_BYTES % CACHE_LINE_BYTES == 0) {
+        __builtin_prefetch (plane->next_now[row] + x, 1);
+        __builtin_prefetch (plane->next_mean[row] + x, 0, 2);
+      }
       store_i16 (plane->now[row] + x,
           now - scale_i16 (now - load_i16 (plane->before[row] + x), keeps[part]));
     }

@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
   int16_t *now[CELL_SIZE]; /* becomes the mean; four rows of intensity, two of chroma */
   const int16_t *before[CELL_SIZE];
+  const int16_t *next_now[CELL_SIZE], *next_mean[CELL_SIZE]; /* rows that will soon be wanted */
 } PlaneRows;
 
 typedef struct {

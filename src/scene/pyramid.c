@@ -36,6 +36,8 @@ rlx_pyramid_reduce (const Pyramid *pyramid, Isa isa, int plane, int coarsest_y, 
     const Band rows = plane_band (to, 1 << (SCALE_SIXTEENTH - scale), coarsest_y);
 
     for (int y = rows.first; y < rows.end; y++) {
+      if (scale > finest_scale (plane))
+        plane_prefetch_row (to, y + 2);
       for (const Band *span = spans.first; span < spans.end && scale > finest_scale (plane);
            span++) {
         const Plane *from = &pyramid->at[scale - 1][plane];

@@ -226,6 +226,10 @@ blend_cells (const TemporalFilter *filter, const Scratch *scratch, int cell_y, B
             (size_t) round_up (now->width, CELL_SIZE) * sizeof *now->data);
       blend.planes[plane].now[row] =
           (inside ? plane_row (now, y) : scratch->spill.data) + cell * side;
+      blend.planes[plane].next_now[row] = plane_row_clamped (now, y + side) + cell * side;
+      blend.planes[plane].next_mean[row] =
+          plane_row_clamped (pyramid_finest (&scene->picture, plane), y + TILE_CELLS_Y * side) +
+          cell * side;
       blend.planes[plane].before[row] =
           (inside ? before[plane][y % (TILE_CELLS_Y * side)] : scratch->spill.data) + cell * side;
     }
