@@ -6,7 +6,7 @@
 
 typedef struct {
   bool of_surfaces;   /* otherwise values are measurements, and have neither */
-  const Plane *boost; /* for each cell, with rows extended; NULL without shading */
+  const Plane *boost; /* for each cell, see shading/boost.h; NULL without shading */
 
   /* At the coarse scale, the detail that a place has on its quietest side too. An edge or a thin
    * thing has none, however bold. */

@@ -6,6 +6,7 @@ engine_sources += files(
   'belief/solver.c',
   'classes/classes.c',
   'classes/cluster.c',
+  'classes/contest.c',
   'classes/description.c',
   'classes/drift.c',
   'classes/histogram.c',

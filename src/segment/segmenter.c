@@ -12,17 +12,18 @@
 
 /* A slow camera shifts only some tiles by a whole pixel in each frame, and none in some frames. */
 #define FULL_UNREST 0.25f /* of the tiles */
-#define UNREST_KEPT 0.95f
+#define UNREST_KEPT 0.95f /* from frame to frame */
 
 typedef struct {
   Light *light;
-  Page *page;
+  PageFinder *page;
   TextureMeter *texture;
   Learner *learner;
   Labeller *labeller;
 
+  /* Of the last frame. */
   float unrest;
-  bool could_be_page; /* in the last frame */
+  bool could_be_page; /* there were two classes */
   const Classes *classes;
 } Segmenter;
 
@@ -34,7 +35,7 @@ create (Arena *arena, const Compute *compute, const Scene *scene, const RelaxSet
   (void) settings;
   if (segmenter) {
     segmenter->light = rlx_light_new (arena, compute->isa, scene);
-    segmenter->page = rlx_page_new (arena, compute->isa, scene);
+    segmenter->page = rlx_page_finder_new (arena, compute->isa, scene);
     segmenter->texture = rlx_texture_meter_new (arena, compute, scene);
     segmenter->learner = rlx_learner_new (arena, compute, scene);
     segmenter->labeller = rlx_labeller_new (arena, compute, scene);
@@ -67,8 +68,9 @@ follow_unrest (Segmenter *segmenter, const Request *request)
 
   for (int tile = 0; tile < n_tiles && scene->moves; tile++)
     moving += scene->motion[tile].camera.x || scene->motion[tile].camera.y;
-  return segmenter->unrest = fmaxf (fminf ((float) moving / (FULL_UNREST * (float) n_tiles), 1),
-             request->relearn ? 0 : UNREST_KEPT * segmenter->unrest);
+  segmenter->unrest = fmaxf (fminf ((float) moving / (FULL_UNREST * (float) n_tiles), 1),
+      request->relearn ? 0 : UNREST_KEPT * segmenter->unrest);
+  return segmenter->unrest;
 }
 
 static void

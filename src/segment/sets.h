@@ -1,12 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Sets of up to 32 labels or runs. */
+/* Sets of up to 32 labels, or of other small numbers. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-
-typedef uint32_t LabelSet; /* bit k for label k */
-typedef uint32_t RunSet;
+#include "analysis/analyser.h"
 
 static inline int
 count_members (uint32_t set)

@@ -2,22 +2,21 @@
 #include "segment/texture.h"
 
 #include "segment/rank_kernels.h"
-#include "segment/sets.h"
 #include "segment/texture_kernels.h"
 
 /* The coarse scale is the finest with no more samples than this. What counts as texture so grows
  * with the frame, and the cost of the coarse map does not. */
 #define MOST_COARSE_SAMPLES 36000
 #define DETAIL_OCTAVES 2 /* below the coarse scale */
-/* The mean size of the difference between white noise and the mean of four neighbours, in sigmas.
- */
+/* In sigmas, how far white noise is on average from the mean of four neighbours. */
 #define DETAIL_OF_NOISE 0.89f
 #define ROWS_PER_TASK 16
 
 struct TextureMeter {
   const Compute *compute;
   const Scene *scene;
-  Plane detail, eroded, spare, none;
+  Plane detail, eroded, spare;
+  Plane none; /* stays zero */
 };
 
 Scale
@@ -81,6 +80,7 @@ rlx_texture_measure (TextureMeter *meter, bool wanted)
     return &meter->none;
   rlx_workers_run (&meter->compute->workers, divide_up (meter->detail.height, ROWS_PER_TASK),
       measure_task, meter);
+  /* An opening, which removes the detail of edges and thin things. */
   ranks->filter (&meter->detail, &meter->eroded, RANK_LEAST, 1, meter->spare.data);
   ranks->filter (&meter->eroded, &meter->detail, RANK_MOST, 1, meter->spare.data);
   return &meter->detail;

@@ -3,11 +3,6 @@
 
 #include "segment/belief/phases.h"
 
-/* Votes stand in for messages at this many times their score, which gives them about the same sum.
- * A pixel whose neighbours all agree then has full confidence, as it does in a pruned block. */
-#define VOTES_FOR_MESSAGES 3
-#define CONFIDENCE_PER_SCORE 3
-
 /* One label's scores in a block and in the four around it. */
 typedef struct {
   LabelScores *own;
@@ -20,11 +15,11 @@ hearing_of (const Graph *graph, const Macroblock *block, int id)
   Hearing hearing = { .own = block->scores[id] };
 
   UNROLLED
-  for (Heading heading = 0; heading < DIRECTIONS; heading++) {
-    const Macroblock *other = block + graph_step (graph, heading);
+  for (Direction direction = 0; direction < DIRECTIONS; direction++) {
+    const Macroblock *other = block + graph_step (graph, direction);
     const LabelScores *const choices[2] = { &graph->silent, other->scores[id] };
 
-    hearing.beyond[heading] = choices[has_member (other->live, id)];
+    hearing.beyond[direction] = choices[has_member (other->live, id)];
   }
   return hearing;
 }
@@ -36,7 +31,7 @@ belief_in (const Hearing *hearing, int phase, int at, bool listen, VecU8 heard[D
   VecU8 belief = load_u8 (&hearing->own->evidence.phase[phase][at]);
 
   UNROLLED
-  for (Heading from = 0; from < DIRECTIONS; from++) {
+  for (Direction from = 0; from < DIRECTIONS; from++) {
     heard[from] = listen ? load_neighbours (&hearing->own->sent[from ^ 1],
                                &hearing->beyond[from]->sent[from ^ 1], phase, at, from)
                          : (VecU8){ 0 };

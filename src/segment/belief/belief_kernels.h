@@ -4,6 +4,11 @@
 
 #include "segment/belief/graph.h"
 
+/* Votes stand in for messages at this many times their score, which gives them about the same sum.
+ * A pixel whose neighbours all agree then has full confidence, as it does in a pruned block. */
+#define VOTES_FOR_MESSAGES 3
+#define CONFIDENCE_PER_SCORE 3
+
 typedef struct {
   /* Half a round: the sites of one colour of the checkerboard send to their four neighbours. Unless
    * they `listen`, nothing has been sent to them yet. Adds to the block's outcome. */

@@ -99,7 +99,7 @@ rlx_coarse_map_begin (CoarseMap *map, const Labelling *labelling)
   rlx_likelihood_init (&map->likelihood, labelling, true);
 }
 
-/* Each site remembers the label of the pixel at its middle. */
+/* Each site remembers the label of the pixel at its middle, or 255 where that is forgotten. */
 static void
 recall (const CoarseMap *map, int y, const ByteMap *past)
 {

@@ -11,7 +11,7 @@ typedef struct {
   int width, height;
   const Plane *values[MAX_PLANES];
   const Plane *weights; /* unsigned; see Weighing */
-  const ByteMap *past;  /* the last frame's labels or NO_LABEL */
+  const ByteMap *past;  /* the last frame's labels; any other value holds nothing */
 
   /* Only for pixels. Their chroma is at half size, and their weights are for cells. */
   const Guide *guide;

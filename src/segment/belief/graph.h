@@ -33,15 +33,15 @@
 /* A label stays in a block only if it comes this near to the best fit there. The local region
  * cannot make up much more. */
 #define PRUNING_GAP 10
-#define NO_LABEL UINT8_MAX
 
+/* Opposites differ in their lowest bit. */
 typedef enum {
   TO_LEFT,
   TO_RIGHT,
   TO_ABOVE,
   TO_BELOW,
   DIRECTIONS,
-} Heading;
+} Direction;
 
 /* A byte for each site of a block. */
 typedef struct {
@@ -73,12 +73,13 @@ typedef struct {
 typedef struct {
   int columns;        /* of blocks, with one more on either side that takes no part */
   Macroblock *blocks; /* likewise with a row above and below */
+  /* Those that began with several labels, and those of them that send in the next round. */
   Macroblock **contested, **unsettled;
   int n_contested;
 
-  LabelScores *pool, *unused;
-  LabelScores silent;  /* stands in for a label that a block lacks */
-  LabelScores certain; /* and for its only one */
+  LabelScores *pool, *unused; /* the second is the first that no block has taken */
+  LabelScores silent;         /* stands in for a label that a block lacks */
+  LabelScores certain;        /* and for its only one */
 } Graph;
 
 static inline Macroblock *
@@ -88,7 +89,7 @@ graph_block (const Graph *graph, int column, int row)
 }
 
 static inline int
-graph_step (const Graph *graph, Heading heading)
+graph_step (const Graph *graph, Direction direction)
 {
-  return (heading < TO_ABOVE ? 1 : graph->columns) * (heading % 2 ? 1 : -1);
+  return (direction < TO_ABOVE ? 1 : graph->columns) * (direction % 2 ? 1 : -1);
 }

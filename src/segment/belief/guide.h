@@ -11,6 +11,14 @@
 #define TAP_ONE 128
 #define SUPPORT_ONE (TAP_ONE * TAP_ONE)
 
+/* A label is surely flanked where two others each have this much more than a quarter of its
+ * support. */
+#define FLANKING_SUPPORT (SUPPORT_ONE / 16)
+
+/* For a label that is surely flanked, each unit of excess slope counts as this many of distance,
+ * which all but rules it out. */
+#define HALO_GAIN 24
+
 typedef struct {
   Scale scale;
   int width, height;

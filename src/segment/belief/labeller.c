@@ -23,8 +23,8 @@ typedef struct {
 
 /* What is kept of a strip from frame to frame. */
 typedef struct {
-  uint64_t labelled; /* the blocks that were, in the last frame */
-  uint64_t deferred; /* and those that were due but were not */
+  uint64_t labelled; /* the blocks that were labelled in the last frame */
+  uint64_t deferred; /* those that were due in it, but were put off */
   LabelCounts counts[STRIP_GRAPHS];
 } StripState;
 
@@ -38,11 +38,14 @@ struct Labeller {
   int n_tasks;
 
   MovingMap labels, confidence;
-  Plane weights;
+  bool had_confidence; /* in the last frame */
+  Plane weights;       /* of each cell's evidence */
   StripState *strips;
   Effort *efforts; /* of each task */
 
+  /* Of this frame. */
   const Labelling *labelling;
+  bool all_due; /* no earlier result stands */
   Likelihood likelihood;
   Sites sites;
 };
@@ -116,12 +119,12 @@ prepare_task (void *context, int task, int worker)
 /* Among textured classes a new frame adds little where nothing has changed, so a block that was
  * labelled in the last frame waits for the next. */
 static uint64_t
-choose_blocks (const Labeller *labeller, const Strip *strip, StripState *state)
+choose_blocks (const Labeller *labeller, const BlockStrip *strip, StripState *state)
 {
   const int16_t *tiles =
       plane_row (&labeller->scene->due, strip->y) + strip->x * BLOCK_SIDE / TILE_WIDTH;
   const uint64_t all = UINT64_MAX >> (STRIP_BLOCKS - strip->n_blocks);
-  const bool all_due = labeller->labelling->classes->moved || labeller->labelling->request->restart;
+  const bool all_due = labeller->all_due;
   uint64_t due = all_due ? all : state->deferred;
 
   for (int block = 0; block < strip->n_blocks; block += TILE_WIDTH / BLOCK_SIDE)
@@ -135,7 +138,7 @@ choose_blocks (const Labeller *labeller, const Strip *strip, StripState *state)
 static void
 screen_strip (const Labeller *labeller, int strip_x, int y, LabelSet candidates[STRIP_BLOCKS])
 {
-  Strip strip = {
+  BlockStrip strip = {
     .sites = &labeller->sites,
     .sigma = &labeller->scene->sigma,
     .texture = labeller->labelling->appearance->texture,
@@ -230,6 +233,9 @@ rlx_labeller_run (Labeller *labeller, const Labelling *labelling)
   Effort effort = { 0 };
 
   labeller->labelling = labelling;
+  labeller->all_due = labelling->classes->moved || labelling->request->restart ||
+                      (labelling->request->wants_detail && !labeller->had_confidence);
+  labeller->had_confidence = labelling->request->wants_detail;
   labeller->sites = pixel_sites (labeller);
   rlx_likelihood_init (&labeller->likelihood, labelling, false);
   if (labeller->scene->moves)

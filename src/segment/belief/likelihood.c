@@ -42,8 +42,9 @@
 #define SETTLED_IN_TEXTURE 16
 /* In noise, pixels know better than the coarse map. */
 #define COARSE_LEAD_IN_TEXTURE (2 * FULL_SUPPORT)
-/* The first stops a pixel between two classes from dithering. The last also outweighs what the
- * coarse map gets from a picture that slides under its grid. */
+/* What the last frame's label gains, in scores. The first stops a pixel between two classes from
+ * dithering. The last also outweighs what the coarse map gets from a picture that slides under its
+ * grid. */
 #define HOLD_IN_NOISE 4
 #define HOLD_IN_TEXTURE 16
 #define HOLD_IN_MOTION 64

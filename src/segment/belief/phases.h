@@ -15,15 +15,16 @@
 
 /* The byte of each site's neighbour, from its own block or from the one `beyond` it that way. */
 VECTOR_INLINE VecU8
-load_neighbours (const SiteBytes *own, const SiteBytes *beyond, int phase, int at, Heading heading)
+load_neighbours (
+    const SiteBytes *own, const SiteBytes *beyond, int phase, int at, Direction direction)
 {
-  const int axis = heading < TO_ABOVE ? 1 : 2;
+  const int axis = direction < TO_ABOVE ? 1 : 2;
   const uint8_t *inside = own->phase[phase ^ axis], *outside = beyond->phase[phase ^ axis];
   const VecU8 in_quad = load_u8 (inside + at);
 
-  if (((phase & axis) == 0) == (heading % 2 == 1))
+  if (((phase & axis) == 0) == (direction % 2 == 1))
     return in_quad;
-  switch (heading) {
+  switch (direction) {
     case TO_LEFT:
       return bytes_to_left (in_quad, load_u8 (outside + at));
     case TO_RIGHT:

@@ -20,14 +20,14 @@ typedef struct {
 
 /* Whether any is, of the blocks under a vector of samples of `scale`. */
 VECTOR_INLINE bool
-is_due (const Strip *strip, int x, Scale scale)
+is_due (const BlockStrip *strip, int x, Scale scale)
 {
   return strip->due >> ((unsigned) x << scale) / BLOCK_SIDE &
          all_below (divide_up (LANES_16 << scale, BLOCK_SIDE));
 }
 
 VECTOR_INLINE int16_t *
-strip_row (const Strip *strip, const Plane *plane, Scale scale, int y)
+strip_row (const BlockStrip *strip, const Plane *plane, Scale scale, int y)
 {
   return plane_row_clamped (plane, (strip->y * BLOCK_SIDE >> scale) + y) +
          (strip->x * BLOCK_SIDE >> scale);
@@ -49,7 +49,7 @@ fold (int16_t *values, Scale scale, bool most)
 }
 
 static uint64_t
-find_changed (const Strip *strip)
+find_changed (const BlockStrip *strip)
 {
   int16_t forgotten[STRIP_CELLS];
   uint64_t changed = 0;
@@ -74,7 +74,7 @@ find_changed (const Strip *strip)
 }
 
 VECTOR_INLINE void
-weigh_cells (const Strip *strip, BlockSummary *summary)
+weigh_cells (const BlockStrip *strip, BlockSummary *summary)
 {
   const Sites *sites = strip->sites;
   const Weighing weighing = sites->likelihood->weighing;
@@ -103,7 +103,7 @@ weigh_cells (const Strip *strip, BlockSummary *summary)
 }
 
 VECTOR_INLINE void
-find_ranges (const Strip *strip, int plane, Scale scale, BlockSummary *summary)
+find_ranges (const BlockStrip *strip, int plane, Scale scale, BlockSummary *summary)
 {
   const Sites *sites = strip->sites;
   const int side = CELL_SIZE >> scale;
@@ -145,7 +145,7 @@ find_ranges (const Strip *strip, int plane, Scale scale, BlockSummary *summary)
 
 /* `side` is the sites to a block. */
 VECTOR_INLINE void
-find_coarse_labels (const Strip *strip, int side, BlockSummary *summary)
+find_coarse_labels (const BlockStrip *strip, int side, BlockSummary *summary)
 {
   LabelSet inner[STRIP_CELLS + 2], outer[STRIP_CELLS + 2]; /* for each column of sites */
   const uint8_t *rows[BLOCK_CELLS + 2];
@@ -236,7 +236,7 @@ find_candidates (const Likelihood *likelihood, const BlockSummary *summary, int 
 }
 
 static void
-screen (const Strip *strip, LabelSet candidates[STRIP_BLOCKS])
+screen (const BlockStrip *strip, LabelSet candidates[STRIP_BLOCKS])
 {
   const Likelihood *likelihood = strip->sites->likelihood;
   const Scale scale = strip->sites->guide->scale;

@@ -13,7 +13,7 @@ typedef struct {
   const Plane *sigma, *texture;
   int x, y, n_blocks; /* in blocks */
   uint64_t due;       /* a bit for each */
-} Strip;
+} BlockStrip;
 
 typedef struct {
   uint16_t of[RELAX_MAX_CLASSES];
@@ -21,10 +21,10 @@ typedef struct {
 
 typedef struct {
   /* The blocks that have a cell which is not remembered. */
-  uint64_t (*find_changed) (const Strip *strip);
+  uint64_t (*find_changed) (const BlockStrip *strip);
 
   /* Writes the weights of the blocks that are due, and their candidates; the others have none. */
-  void (*screen) (const Strip *strip, LabelSet candidates[STRIP_BLOCKS]);
+  void (*screen) (const BlockStrip *strip, LabelSet candidates[STRIP_BLOCKS]);
 
   /* How many pixels have each of `labels`, in an area of up to a block's height that has no others.
    */

@@ -115,8 +115,8 @@ list_unsettled (Graph *graph)
     Macroblock *block = graph->contested[i];
     bool stirred = block->stirred;
 
-    for (Heading heading = 0; heading < DIRECTIONS; heading++)
-      stirred |= block[graph_step (graph, heading)].stirred;
+    for (Direction direction = 0; direction < DIRECTIONS; direction++)
+      stirred |= block[graph_step (graph, direction)].stirred;
     graph->unsettled[count] = block;
     count += stirred & is_contested (block->live);
   }

@@ -5,28 +5,29 @@
 #include <math.h>
 #include <string.h>
 
+#include "segment/classes/contest.h"
 #include "segment/classes/description.h"
 #include "segment/classes/drift.h"
 #include "segment/classes/home.h"
 #include "segment/classes/standouts.h"
-#include "segment/shading/boost.h"
 
 /* The root of the clustering's floor. Two classes are about twice this far apart: in sigmas of
  * noise, as near as belief propagation can separate, and in quanta, so that rounding makes none. */
 #define FLOOR_SIGMAS 0.6f
 #define FLOOR_QUANTA 1.5f
-/* The clustering's label cost. Levels are meant to cut a gradient into bands, and surfaces are not.
- */
+/* Levels are meant to cut a gradient into bands, and surfaces are not. */
 #define LEVEL_LABEL_COST 0.2f
 #define SURFACE_LABEL_COST 0.4f
 /* Surfaces closer than this may be bands of one. The doubt is less by this many sigmas of noise,
  * in which even faint classes are all that there is to see. */
 #define FAINT_QUANTA 20
 #define FAINT_SIGMAS 2
+/* A search from nothing follows after this many frames, or once the cost has risen by these nats.
+ */
 #define SEARCH_FRAMES 32
-#define SEARCH_RISE 0.1f /* nats */
-#define RETAKEN_SHARE \
-  0.6f /* of the way between classes; a sample that moves so far may have changed sides */
+#define SEARCH_RISE 0.1f
+/* Of the way between classes. A sample that moves so far may have changed sides. */
+#define RETAKEN_SHARE 0.6f
 #define LARGE_SHARE 0.004f /* from which the scattered samples are sure to see a class */
 /* Tiles at rest keep their labels until the means, weighted by area, have moved this share of the
  * way to the next. */
@@ -39,7 +40,7 @@ typedef struct {
   int frames;
   float least_cost;
   bool is_pending; /* what it found would pay in time */
-} Search;
+} SearchRecord;
 
 struct Learner {
   const Compute *compute;
@@ -50,7 +51,7 @@ struct Learner {
   Drift drift;
   int waited; /* frames in a row in which a change of classes would have paid in time */
 
-  Search search;
+  SearchRecord search;
   Point painted[RELAX_MAX_CLASSES]; /* the means when every tile was last labelled */
   float reshaded;                   /* since then */
 
@@ -136,13 +137,13 @@ learn_afresh (Learner *learner, const Scene *scene, const Appearance *appearance
   Centres centres;
 
   fill_histogram (learner, scene, appearance);
-  centres = rlx_cluster_afresh (clustering);
+  centres = rlx_contest_afresh (clustering);
   rlx_cluster_cost (clustering, &centres);
   add_standouts (learner, scene, appearance, centres.centre, all_below (centres.count),
       clustering->shares, clustering->loss / learner->histogram.total / (float) scene->n_planes);
   if (learner->samples.n_standouts > 0) {
     fill_histogram (learner, scene, appearance);
-    rlx_cluster_improve (clustering, &centres, -1, false);
+    rlx_contest_improve (clustering, &centres, FREE_SWITCHING, false);
   }
   return centres;
 }
@@ -150,7 +151,7 @@ learn_afresh (Learner *learner, const Scene *scene, const Appearance *appearance
 /* Single changes cannot leave every valley, so a picture that has become worse explained, or has
  * not been searched for a while, gets a search from nothing too. */
 static bool
-wants_search (Search *search, float cost)
+wants_search (SearchRecord *search, float cost)
 {
   search->least_cost = min_float (search->least_cost, cost);
   return ++search->frames >= SEARCH_FRAMES || cost > search->least_cost + SEARCH_RISE ||
@@ -174,9 +175,9 @@ learn_on (Learner *learner, const Scene *scene, const Appearance *appearance, Ce
   rlx_cluster_follow (clustering, centres);
   cost = rlx_cluster_install (clustering, centres);
   thorough = wants_search (&learner->search, cost);
-  verdict = rlx_cluster_improve (clustering, centres, learner->waited, thorough);
+  verdict = rlx_contest_improve (clustering, centres, learner->waited, thorough);
   if (thorough)
-    learner->search = (Search){ .least_cost = verdict == VERDICT_CHANGE ? FLT_MAX : cost,
+    learner->search = (SearchRecord){ .least_cost = verdict == VERDICT_CHANGE ? FLT_MAX : cost,
       .is_pending = verdict == VERDICT_WAIT };
   learner->waited = verdict == VERDICT_WAIT ? learner->waited + 1 : 0;
   return verdict == VERDICT_CHANGE;
@@ -216,7 +217,7 @@ learn_means (Learner *learner, const Request *request, const Appearance *appeara
   if (afresh) {
     centres = learn_afresh (learner, scene, appearance);
     learner->waited = 0;
-    learner->search = (Search){ .least_cost = rlx_cluster_cost (clustering, &centres) };
+    learner->search = (SearchRecord){ .least_cost = rlx_cluster_cost (clustering, &centres) };
   } else {
     changed = learn_on (learner, scene, appearance, &centres);
   }

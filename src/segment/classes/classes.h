@@ -7,8 +7,8 @@
 #include "segment/classes/point.h"
 
 typedef struct {
-  int count;
-  LabelSet active;
+  int count;       /* of ids */
+  LabelSet active; /* the others are dormant, and have only a shade */
   Point mean[RELAX_MAX_CLASSES];
   Shade shade[RELAX_MAX_CLASSES];     /* as the class looks in the picture, shading and all */
   float light[RELAX_MAX_CLASSES];     /* the mean factor of that shading */

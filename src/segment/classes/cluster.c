@@ -5,14 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-#define CLASS_COST 0.004f /* costs are in nats for each sample */
-/* For repainting the whole picture: the part that is paid once, and so is spread over the frames
- * that a change has waited, and the part that a change must gain however long it waits. */
-#define SWITCHING_COST 2
-#define LASTING_COST 0.7f
-/* A change that repaints nothing counts as this share, so that a tiny class does not flicker. */
-#define LEAST_REPAINT 0.002f
-#define SWAP_REPAINT 0.15f /* and one that takes an id from a class as this */
 /* The floor grows with the price of naming at this share of the loss's rate, so that classes which
  * noise all but hides are still worth telling apart. */
 #define FLOOR_NAMING 0.3f
@@ -22,10 +14,7 @@
 
 /* Places tried for each birth. The costliest sixth of the picture is sure of a try. */
 #define BIRTH_CANDIDATES 6
-/* Rounds of k-means: enough to follow a frame or judge a trial, and enough to converge. */
-#define QUICK_ROUNDS 4
-#define FOLLOWING_ROUNDS 2
-#define FULL_ROUNDS 24
+#define FOLLOWING_ROUNDS 2 /* of k-means, in each frame */
 /* A centre that follows the picture by more than this share of the way to the next may not raise
  * the cost by more than this. */
 #define SMALL_MOVE 0.05f
@@ -189,8 +178,8 @@ recentre (const Clustering *clustering, Centres *centres)
   return largest;
 }
 
-static float
-settle (Clustering *clustering, Centres *centres, int rounds)
+float
+rlx_cluster_settle (Clustering *clustering, Centres *centres, int rounds)
 {
   const float resting = RESTING_MOVE * RESTING_MOVE * clustering->histogram->variance;
   float move = FLT_MAX;
@@ -203,19 +192,13 @@ settle (Clustering *clustering, Centres *centres, int rounds)
   return appraise (clustering, centres);
 }
 
-float
-rlx_cluster_settle (Clustering *clustering, Centres *centres)
-{
-  return settle (clustering, centres, QUICK_ROUNDS);
-}
-
 /* A class whose thing has gone must not wander into another's and split it, so a move that costs
  * more is not made. */
 void
 rlx_cluster_follow (Clustering *clustering, Centres *centres)
 {
   const Centres before = *centres;
-  float cost = settle (clustering, centres, FOLLOWING_ROUNDS);
+  float cost = rlx_cluster_settle (clustering, centres, FOLLOWING_ROUNDS);
 
   for (int i = 0; i < centres->count; i++) {
     Centres held = *centres;
@@ -250,10 +233,8 @@ cost_of_birth (const Clustering *clustering, int bin)
                                split_entropy (share, parent - share));
 }
 
-/* Adds a centre to those last appraised: the best of the furthest bin and of a few drawn in
- * proportion to their loss. Returns false if noise explains every bin. */
-static bool
-give_birth (const Clustering *clustering, Centres *centres)
+bool
+rlx_cluster_add (const Clustering *clustering, Centres *centres)
 {
   const Histogram *histogram = clustering->histogram;
   const float stride = clustering->loss / BIRTH_CANDIDATES;
@@ -281,10 +262,8 @@ give_birth (const Clustering *clustering, Centres *centres)
   return true;
 }
 
-/* Removes the centre that would be missed least, of those last appraised. The last `spared` stay.
- */
-static void
-remove_weakest (const Clustering *clustering, Centres *centres, int spared)
+void
+rlx_cluster_remove (const Clustering *clustering, Centres *centres, int spared)
 {
   const Histogram *histogram = clustering->histogram;
   const Assignment *assignment = &clustering->assignment;
@@ -310,108 +289,4 @@ remove_weakest (const Clustering *clustering, Centres *centres, int spared)
     least = min_float (least, cost);
   }
   centres->centre[weakest] = centres->centre[--centres->count];
-}
-
-/* The best trial so far. Costs include that of switching. */
-typedef struct {
-  int waited; /* negative if switching is free */
-  Centres centres;
-  float cost;
-  float cost_in_time; /* the least that any trial would have after waiting */
-} Contest;
-
-static float
-cost_with_switching (
-    Clustering *clustering, Contest *contest, Centres *trial, int rounds, float least_repaint)
-{
-  const float cost = settle (clustering, trial, rounds);
-  float repaint;
-
-  if (contest->waited < 0 || trial->count > clustering->most)
-    return trial->count > clustering->most ? FLT_MAX : cost;
-  repaint = least_repaint + rlx_cluster_repaint (clustering, trial);
-  contest->cost_in_time = min_float (contest->cost_in_time, cost + LASTING_COST * repaint);
-  return cost + (LASTING_COST + SWITCHING_COST / (1 + (float) contest->waited)) * repaint;
-}
-
-/* A trial must still win once it has come to rest. Finding the same centres again is no gain. */
-static bool
-enter (Clustering *clustering, Contest *contest, Centres *trial, float least_repaint)
-{
-  const float most = contest->cost - CLASS_COST / 8;
-  float cost;
-
-  if (contest->waited >= 0 &&
-      cost_with_switching (clustering, contest, trial, QUICK_ROUNDS, least_repaint) >= most)
-    return false;
-  cost = cost_with_switching (clustering, contest, trial, FULL_ROUNDS, least_repaint);
-  if (cost >= most)
-    return false;
-  contest->centres = *trial;
-  contest->cost = cost;
-  return true;
-}
-
-/* Tries a death, and then a birth, which is a swap if there is no room. */
-static bool
-try_changes (Clustering *clustering, Contest *contest)
-{
-  Centres fewer = contest->centres, more = fewer;
-  bool has_birth;
-
-  rlx_cluster_cost (clustering, &contest->centres);
-  has_birth = give_birth (clustering, &more);
-  if (fewer.count > 1) {
-    remove_weakest (clustering, &fewer, 0);
-    if (enter (clustering, contest, &fewer, LEAST_REPAINT))
-      return true;
-  }
-  if (!has_birth || enter (clustering, contest, &more, LEAST_REPAINT))
-    return has_birth;
-  remove_weakest (clustering, &more, 1);
-  return enter (clustering, contest, &more, SWAP_REPAINT);
-}
-
-/* Returns whether anything has changed. */
-static bool
-search (Clustering *clustering, Contest *contest)
-{
-  int n_changes = 0;
-
-  /* Enough to bear every class and swap each once. */
-  while (n_changes < 2 * clustering->most && try_changes (clustering, contest))
-    n_changes++;
-  return n_changes > 0;
-}
-
-Centres
-rlx_cluster_afresh (Clustering *clustering)
-{
-  Centres growing = { .count = 1, .centre = { clustering->histogram->mean } };
-  Contest contest = { .waited = -1, .cost = FLT_MAX };
-
-  /* Among many even classes the first splits gain little, so growth goes on regardless. */
-  do
-    enter (clustering, &contest, &growing, 0);
-  while (growing.count < clustering->most && give_birth (clustering, &growing));
-  search (clustering, &contest);
-  return contest.centres;
-}
-
-Verdict
-rlx_cluster_improve (Clustering *clustering, Centres *centres, int waited, bool thorough)
-{
-  const float cost = rlx_cluster_cost (clustering, centres);
-  Contest contest = { .waited = waited, .centres = *centres, .cost = cost, .cost_in_time = cost };
-
-  if (thorough) {
-    Centres afresh = rlx_cluster_afresh (clustering);
-
-    enter (clustering, &contest, &afresh, SWAP_REPAINT);
-  }
-  search (clustering, &contest);
-  *centres = contest.centres;
-  return contest.cost < cost           ? VERDICT_CHANGE
-         : contest.cost_in_time < cost ? VERDICT_WAIT
-                                       : VERDICT_KEEP;
 }

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The vector loops over a histogram's bins. Sums are taken in one order by every instruction set.
- */
+/* The vector loops over a histogram's bins. Every instruction set sums in the same order. */
 #pragma once
 
 #include "segment/classes/histogram.h"
@@ -28,6 +27,7 @@ typedef struct {
   float (*assign) (
       const Histogram *histogram, const Point *centres, int n_centres, Assignment *assignment);
 
+  /* Leaves the assignment as it is. */
   Takings (*try_centre) (
       const Histogram *histogram, const Assignment *assignment, const Point *centre);
 } ClusterKernels;

@@ -108,6 +108,12 @@ rlx_classes_describe (Classes *classes, Clustering *clustering, const Identities
     classes->shade[id] = shade_of (&classes->mean[id], classes->light[id], n_planes);
     sums++;
   }
-  FOR_EACH (id, identities->used & ~classes->active)
-    classes->shade[id] = shade_of (&identities->last_seen[id], classes->light[id], n_planes);
+  /* A dormant class looks as it last did, and one that has never been is black. */
+  FOR_EACH (id, all_below (classes->count) & ~classes->active) {
+    const Point mean = has_member (identities->used, id) ? identities->last_seen[id]
+                                                         : grey_point (UNITS_BLACK, n_planes);
+
+    classes->shade[id] =
+        shade_of (&mean, classes->light[id] > 0 ? classes->light[id] : 1, n_planes);
+  }
 }

@@ -2,14 +2,13 @@
 #include "segment/classes/drift.h"
 
 #include "base/statistics.h"
-#include "segment/sets.h"
 
 /* This share of the probes must have moved one way, by this share of their brightness. No more than
  * the last is a drift and not a thing. */
 #define AGREEING 0.75f
 #define LEAST_DRIFT 0.01f
 #define MOST_DRIFT 0.15f
-#define ANCHOR_FRAMES 16
+#define ANCHOR_FRAMES 16 /* over which a slow drift can add up */
 
 float
 rlx_drift_measure (Drift *drift, const Scene *scene, bool anew)

@@ -10,7 +10,7 @@
 
 typedef struct {
   float anchors[DRIFT_PROBES]; /* brightness above black, as the scene's exposure has changed it */
-  int age;
+  int age;                     /* frames since they were taken */
 } Drift;
 
 /* The gain, about black, that most of the picture has gone through beyond the scene's exposure

@@ -21,7 +21,8 @@
  * splitting a peak, and a small class is worth more than half a large one. */
 #define EXPLAINED_SIGMAS 2.5f
 /* Pure white and black are mostly captions and glare, and no measure of anything. They are charged
- * as if no further from a class than the picture's standard deviation, or this many quanta. */
+ * as if no further from a class than 0.7 of the picture's standard deviation, or this many quanta.
+ */
 #define CLIPPED_DISTANCE 24
 #define CLIPPING_MARGIN 2 /* quanta */
 /* A sample on an edge or in texture says little about the classes. It has half its say with this
@@ -130,6 +131,7 @@ add_samples (Histogram *histogram, const Samples *samples, const Plane *boost, i
     histogram->noise[bin] += weight * noise;
     histogram->explained[bin] += weight * explained;
     histogram->count[bin] += sample->weight;
+    /* For now, the count of the clipped samples. */
     histogram->cap[bin] +=
         fabsf (from_middle - (UNITS_WHITE - UNITS_BLACK) / 2.0f) < margin ? sample->weight : 0;
     histogram->grain[bin] += sample->weight * sample->grain;

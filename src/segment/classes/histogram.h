@@ -16,7 +16,8 @@ typedef struct {
   float variance; /* of the samples, less their noise */
 
   float value[MAX_PLANES][MAX_BINS];
-  float count[MAX_BINS], say[MAX_BINS];
+  float count[MAX_BINS];
+  float say[MAX_BINS];    /* in the loss; less than the count for samples on edges or in texture */
   float weight[MAX_BINS]; /* towards a mean; less than the count for samples that are unsure */
   float noise[MAX_BINS];  /* the variance of a sample */
   /* Squared distances from a centre: up to the first, noise explains it, and no more than the
@@ -30,6 +31,7 @@ typedef struct {
   uint16_t slots[HISTOGRAM_SLOTS]; /* a hash table of bins, counted from 1 */
 } Histogram;
 
+/* `boost` may be NULL. The bins are the finer the more classes there can be. */
 void rlx_histogram_fill (Histogram *histogram, const Samples *samples, const Scene *scene,
     const Plane *boost, int n_classes);
 

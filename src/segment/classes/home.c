@@ -11,8 +11,8 @@
 #define MOST_MOVED 0.15f
 #define MOST_GROWTH 3     /* and no class has grown or shrunk this many times... */
 #define TINY_SHARE 0.002f /* ...by more than this */
-#define MOST_DRIFT \
-  0.04f /* of the way between classes, by which a passing thing may leave them off */
+/* Of the way between classes, by which a passing thing may leave them off. */
+#define MOST_DRIFT 0.04f
 #define HOME_BONUS 0.02f /* nats; leaving had to gain more, so the two do not take turns */
 
 void
@@ -56,7 +56,7 @@ find_home (const Home *home, Clustering *clustering, Palette *found, float *cost
     relit.mean[id] =
         relit_point (relit.mean[id], (LightChange){ exposure, gain }, histogram->n_planes);
   centres = rlx_palette_centres (&relit);
-  *cost = rlx_cluster_settle (clustering, &centres);
+  *cost = rlx_cluster_settle (clustering, &centres, QUICK_ROUNDS);
   *found = relit;
   FOR_EACH (id, relit.active) {
     fits &= rlx_palette_matches (&relit, id, &centres.centre[i]) &&

@@ -11,8 +11,8 @@ typedef struct {
   float brightness, contrast;          /* the picture's */
 
   bool was_left; /* much of the picture has been something else */
-  bool is_away;
-  int frames; /* that it has been so, or not */
+  bool is_away;  /* the classes in use are not these */
+  int frames;    /* since `is_away` changed */
 } Home;
 
 /* Makes the classes in use the home. */

@@ -14,8 +14,9 @@
 /* In colour a sample costs three times as much, which would show on a small frame. */
 #define MAX_COLOUR_SAMPLES (MAX_SCATTERED / 2)
 #define SAMPLES_PER_TASK 256
-#define LOOK_AHEAD 3 /* samples whose pixels are on their way from memory */
-#define TURNS 16     /* frames between looks at a place that has not changed */
+#define LOOK_AHEAD 3       /* samples whose pixels are on their way from memory */
+#define FORGOTTEN_STRIDE 8 /* every few samples tell how much is new */
+#define TURNS 16           /* frames between looks at a place that has not changed */
 
 /* Values count as flat while their variance is within this many times the noise's. Noise alone
  * passes the first about 19 times in 20, and the second all but always. */
@@ -47,7 +48,7 @@ typedef enum {
   OVER_CELL,
   OVER_REGION,
   N_AREAS,
-} Neighbourhood;
+} SampleArea;
 
 typedef struct {
   Samples *samples;
@@ -64,8 +65,8 @@ typedef struct {
  * far it is from either side of an edge that it lies on. */
 typedef struct {
   float mean[N_AREAS], variance[N_AREAS];
-  float fine_variance;
-} Look;
+  float fine_variance; /* of the noise, as the cell's diagonal differences show it */
+} AreaMoments;
 
 /* Four floats on every processor, so sums round alike. */
 typedef float Four __attribute__ ((vector_size (4 * sizeof (float))));
@@ -82,7 +83,6 @@ static inline Four
 add_row (Moments *moments, const int16_t *row, int count, float origin)
 {
   FourSamples samples;
-
   Four values;
 
   memcpy (&samples, row, sizeof samples);
@@ -94,7 +94,7 @@ add_row (Moments *moments, const int16_t *row, int count, float origin)
 }
 
 static inline void
-summarise (Look *look, Neighbourhood scale, const Moments *moments, int side)
+summarise (AreaMoments *look, SampleArea scale, const Moments *moments, int side)
 {
   const float count = (float) (side * side);
   const Four halves = __builtin_shufflevector (moments->sum, moments->squares, 0, 1, 4, 5) +
@@ -123,7 +123,7 @@ slope_at (const Plane *plane, int x, int y, int reach)
 }
 
 static inline void
-look_at_pixel (Look *look, const Plane *mean, int x, int y)
+look_at_pixel (AreaMoments *look, const Plane *mean, int x, int y)
 {
   const int16_t *row = plane_row (mean, y) + x;
   const int above = plane_row_clamped (mean, y - 1)[x], below = plane_row_clamped (mean, y + 1)[x];
@@ -136,14 +136,14 @@ look_at_pixel (Look *look, const Plane *mean, int x, int y)
   look->variance[OVER_PIXEL] = depth * depth;
 }
 
-static inline __attribute__ ((always_inline)) Look
+static inline __attribute__ ((always_inline)) AreaMoments
 look_at (const Scene *scene, int plane, unsigned x, unsigned y)
 {
   const int shift = plane > 0, side = CELL_SIZE >> shift;
   const int cell_x = (int) (x / CELL_SIZE), cell_y = (int) (y / CELL_SIZE);
   const Plane *mean = pyramid_finest (&scene->picture, plane);
   Moments cell = { 0 }, region = { 0 };
-  Look look = { 0 };
+  AreaMoments look = { 0 };
   float origin, fine = 0, largest = 0;
 
   look_at_pixel (&look, mean, (int) x >> shift, (int) y >> shift);
@@ -169,14 +169,14 @@ look_at (const Scene *scene, int plane, unsigned x, unsigned y)
 
 /* Takes one plane's value at the largest scale that is flat. `share` scales the plane's noise. */
 static inline void
-add_plane (Sample *sample, int plane, const Look *look, const float noise[N_AREAS], float share,
-    float texture)
+add_plane (Sample *sample, int plane, const AreaMoments *look, const float noise[N_AREAS],
+    float share, float texture)
 {
   const float gain = plane_gain (plane);
   const float flat_cell = FLAT_PIXELS * share * noise[OVER_PIXEL] + texture,
               cell_noise = share * noise[OVER_CELL];
   float blend = look->variance[OVER_PIXEL];
-  Neighbourhood scale = OVER_PIXEL;
+  SampleArea scale = OVER_PIXEL;
 
   if (look->variance[OVER_CELL] <= flat_cell) {
     scale =
@@ -199,7 +199,7 @@ take_sample (const Sampling *sampling, unsigned x, unsigned y)
       max_float (plane_row (sampling->appearance->texture, y >> coarse)[x >> coarse] -
                      sigma * sampling->texture_of_noise,
           0);
-  const Look luma = look_at (scene, 0, x, y);
+  const AreaMoments luma = look_at (scene, 0, x, y);
   const float finest = scene->noise[0].white[0];
   Sample sample = {
     .grain = min_float (luma.fine_variance / (sigma * sigma * finest * finest), MOST_GRAIN),
@@ -221,7 +221,7 @@ take_sample (const Sampling *sampling, unsigned x, unsigned y)
   }
   add_plane (&sample, 0, &luma, sampling->noise[0], share, texture);
   for (int plane = 1; plane < scene->n_planes; plane++) {
-    const Look chroma = look_at (scene, plane, x, y);
+    const AreaMoments chroma = look_at (scene, plane, x, y);
 
     add_plane (&sample, plane, &chroma, sampling->noise[plane], share, texture);
   }
@@ -258,10 +258,8 @@ scatter_task (void *context, int task, int worker)
   const Scene *scene = sampling->scene;
   Samples *samples = sampling->samples;
   const int end = min_int ((task + 1) * SAMPLES_PER_TASK, samples->n_scattered);
-
   const int16_t *cells = scene->picture.at[SCALE_CELL][0].data;
   const bool relights = !sampling->all && exposure_changes (sampling->change.exposure);
-
   int stale[SAMPLES_PER_TASK], n_stale = 0;
 
   (void) worker;
@@ -333,8 +331,8 @@ rlx_samples_scatter (Samples *samples, const Compute *compute, const Scene *scen
   rlx_workers_run (&compute->workers, divide_up (samples->n_scattered, SAMPLES_PER_TASK),
       scatter_task, &sampling);
   samples->n_forgotten = 0;
-  for (int i = 0; i < samples->n_scattered && !all; i += 8)
-    samples->n_forgotten += 8 * !scene->remembered.data[samples->at[i].cell];
+  for (int i = 0; i < samples->n_scattered && !all; i += FORGOTTEN_STRIDE)
+    samples->n_forgotten += FORGOTTEN_STRIDE * !scene->remembered.data[samples->at[i].cell];
 }
 
 /* A thin thing fills only part of its cell: the part that is least like the surroundings. */

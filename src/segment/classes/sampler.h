@@ -27,9 +27,9 @@ typedef struct {
 typedef struct {
   int n_scattered, n_standouts;
   Sample at[MAX_SAMPLES]; /* the standouts come last */
-  Rect bounds;
-  unsigned turn;
-  int n_forgotten; /* places that the scene did not remember in the last frame */
+  Rect bounds;            /* that they were scattered over */
+  unsigned turn;          /* frames since all were taken */
+  int n_forgotten; /* about how many places that the scene did not remember in the last frame */
 } Samples;
 
 /* A small thing that the scattered samples may well miss. */
@@ -39,10 +39,11 @@ typedef struct {
 } Standout;
 
 /* Spreads the samples over the picture. Unless `all`, those where the picture has changed by less
- * than `tolerance` take turns, and the others only follow the change of light. Leaves no standouts.
- */
+ * than `tolerance` take turns, and the others only follow the change of light. Drops the
+ * standouts. */
 void rlx_samples_scatter (Samples *samples, const Compute *compute, const Scene *scene,
     const Appearance *appearance, LightChange change, float tolerance, bool all);
 
+/* Samples each standout, with the weight of its area. */
 void rlx_samples_add (Samples *samples, const Scene *scene, const Appearance *appearance,
     const Standout *standouts, int count);

@@ -13,7 +13,7 @@
 typedef struct {
   int width, height;
   int stride; /* a multiple of GRID_ALIGN, with room for PAIR_REACH points after a row */
-} Grid;
+} LightGrid;
 
 /* A value for each point, between margins that stay zero. */
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
 } Observation;
 
 static inline int
-grid_size (const Grid *grid)
+grid_size (const LightGrid *grid)
 {
   return grid->height * grid->stride;
 }

@@ -6,7 +6,6 @@
 #include <math.h>
 
 #include "segment/rank_kernels.h"
-#include "segment/sets.h"
 #include "segment/shading/boost.h"
 #include "segment/shading/light_fit.h"
 #include "segment/shading/peaks.h"
@@ -28,16 +27,16 @@
 #define ROUNDS_PER_FRAME 2
 #define CHECK_FRAMES 4
 #define REST_FRAMES 32
-#define HOMING_FRAMES 100
-#define BLEND_FRAMES 6
-#define LEAST_MOVE 0.5f /* of the way between points, before the light is moved along */
+#define HOMING_FRAMES 100 /* for which a light that was replaced can come back */
+#define BLEND_FRAMES 6    /* from one light to the next */
+#define LEAST_MOVE 0.5f   /* of the way between points, before the light is moved along */
 
 /* The natural logarithm of a light. */
 typedef struct {
   GridValues values;
-  bool is_even;
-  float price; /* of using it rather than none */
-  float cost;  /* when it was last judged */
+  bool is_even; /* all are zero */
+  float price;  /* of using it rather than none */
+  float cost;   /* when it was last judged */
 } LightMap;
 
 struct Light {
@@ -46,22 +45,22 @@ struct Light {
   const LightKernels *kernels;
   Scale scale; /* of the samples whose medians are the points */
   int step;    /* samples from one point to the next */
-  Grid grid;
+  LightGrid grid;
   Plane medians, spare, boost;
   float *rows; /* two of factors, one for each cell */
 
   LightFit *fit;
-  Observation seen, fitted;
-  bool is_seen; /* in this frame */
-  int rested;   /* frames since a fit ended; -1 during one */
+  Observation seen, fitted; /* the latest, and the one that the fit began with */
+  bool is_seen;             /* in this frame */
+  int rested;               /* frames since a fit ended; -1 during one */
 
   /* Natural logarithms. What is shown is on its way to the target. */
-  GridValues shown, moved;
+  GridValues shown, moved; /* the second is scratch */
   LightMap target, candidate, even;
-  LightMap home; /* the last target that lasted */
-  int frames_away;
+  LightMap home;   /* the last target that lasted */
+  int frames_away; /* from it; 0 if there is none to go back to */
   int frames_to_blend;
-  CameraMotion unfollowed;
+  CameraMotion unfollowed; /* since the light was last moved */
 };
 
 /* The coarsest that lets the points lie as close as a grid allows, or within three samples. */
@@ -105,7 +104,7 @@ static const Observation *
 observe (Light *light)
 {
   const Scene *scene = light->scene;
-  const Grid *grid = &light->grid;
+  const LightGrid *grid = &light->grid;
   const int octaves = (int) light->scale - SCALE_CELL;
   const float margin = CLIPPING_MARGIN * scene->levels.quantum;
   const float uneven = UNEVENNESS * scene->levels.quantum;
@@ -184,7 +183,7 @@ static void
 move_values (const Light *light, const GridValues *from, GridValues *to)
 {
   const CameraMotion *motion = &light->unfollowed;
-  const Grid *grid = &light->grid;
+  const LightGrid *grid = &light->grid;
   const float pixels = (float) (light->step << light->scale);
 
   for (int row = 0; row < grid->height; row++) {
@@ -327,7 +326,7 @@ refit (Light *light)
 static float
 blend (Light *light)
 {
-  const Grid *grid = &light->grid;
+  const LightGrid *grid = &light->grid;
   float sum = 0;
 
   for (int row = 0; row < grid->height; row++) {

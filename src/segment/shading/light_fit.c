@@ -10,7 +10,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "segment/sets.h"
 #include "segment/shading/peaks.h"
 
 #define DEGREES 16          /* on the longer side */
@@ -51,7 +50,7 @@ typedef struct {
 
 struct LightFit {
   const LightKernels *kernels;
-  Grid grid;
+  LightGrid grid;
   Basis across, down;
   Terms shape; /* each term's expected variance, for a size of 1 */
 
@@ -92,7 +91,7 @@ make_basis (Basis *basis, int n_points, int stride)
 }
 
 LightFit *
-rlx_light_fit_new (Arena *arena, Isa isa, const Grid *grid)
+rlx_light_fit_new (Arena *arena, Isa isa, const LightGrid *grid)
 {
   const int longest = max_int (grid->width, grid->height);
   LightFit *fit = rlx_arena_alloc (arena, 1, sizeof *fit);
@@ -119,7 +118,7 @@ rlx_light_fit_new (Arena *arena, Isa isa, const Grid *grid)
 static void
 expand (LightFit *fit, const Terms *terms, GridValues *values)
 {
-  const Grid *grid = &fit->grid;
+  const LightGrid *grid = &fit->grid;
 
   fit->kernels->multiply (
       terms->at[0], DEGREES, fit->across.by_degree, DEGREES, DEGREES, grid->stride, fit->between);
@@ -130,7 +129,7 @@ expand (LightFit *fit, const Terms *terms, GridValues *values)
 static void
 project (LightFit *fit, const GridValues *values, Terms *terms)
 {
-  const Grid *grid = &fit->grid;
+  const LightGrid *grid = &fit->grid;
 
   fit->kernels->multiply (fit->down.by_degree, MOST_GRID_STRIDE, values->at, DEGREES, grid->height,
       grid->stride, fit->between);
@@ -141,7 +140,7 @@ project (LightFit *fit, const GridValues *values, Terms *terms)
 static float
 mean_of (LightFit *fit, const GridValues *values)
 {
-  const Grid *grid = &fit->grid;
+  const LightGrid *grid = &fit->grid;
   float sum = 0;
 
   /* The polynomial of degree 0 is a constant. */

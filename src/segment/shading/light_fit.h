@@ -6,7 +6,7 @@
 
 typedef struct LightFit LightFit;
 
-LightFit *rlx_light_fit_new (Arena *arena, Isa isa, const Grid *grid);
+LightFit *rlx_light_fit_new (Arena *arena, Isa isa, const LightGrid *grid);
 
 /* Starts from an even light. The observation must stay as it is until the fit ends. */
 void rlx_light_fit_start (LightFit *fit, const Observation *seen);

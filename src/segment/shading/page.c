@@ -5,7 +5,6 @@
 
 #include "base/statistics.h"
 #include "segment/rank_kernels.h"
-#include "segment/sets.h"
 #include "segment/shading/boost.h"
 #include "segment/shading/page_kernels.h"
 #include "segment/texture.h"
@@ -22,22 +21,24 @@
 /* A dark strip along the frame that is narrower than this share of it is the edge of the page. */
 #define MOST_MARGIN 0.1f
 
-struct Page {
+struct PageFinder {
   const Scene *scene;
   const RankKernels *ranks;
   const PageKernels *kernels;
-  int step; /* cells between the nearest of those that a median takes */
-  Plane flat, ground, first, second, spare, boost;
+  int step;                   /* cells between the nearest of those that a median takes */
+  Plane flat, ground;         /* the cells without the light, and the paper under them */
+  Plane first, second, spare; /* scratch */
+  Plane boost;
 
   bool is_page;
   int frames_unchecked;
   float paper, ink; /* in units */
 };
 
-Page *
-rlx_page_new (Arena *arena, Isa isa, const Scene *scene)
+PageFinder *
+rlx_page_finder_new (Arena *arena, Isa isa, const Scene *scene)
 {
-  Page *page = rlx_arena_alloc (arena, 1, sizeof *page);
+  PageFinder *page = rlx_arena_alloc (arena, 1, sizeof *page);
 
   if (!page)
     return NULL;
@@ -54,14 +55,14 @@ rlx_page_new (Arena *arena, Isa isa, const Scene *scene)
 }
 
 static void
-filter (const Page *page, const Plane *from, const Plane *to, Rank rank, int steps)
+filter (const PageFinder *page, const Plane *from, const Plane *to, Rank rank, int steps)
 {
   page->ranks->filter (from, to, rank, steps * page->step, page->spare.data);
 }
 
 /* Nearly the median of 15x15 cells. */
 static void
-find_ground (const Page *page, const Plane *boost)
+find_ground (const PageFinder *page, const Plane *boost)
 {
   for (int y = 0; y < page->flat.height; y++) {
     page->kernels->flatten (plane_row (&page->scene->picture.at[SCALE_CELL][0], y),
@@ -74,7 +75,7 @@ find_ground (const Page *page, const Plane *boost)
 
 /* Compares a sample of pixels with their ground. */
 static void
-judge (Page *page, const Plane *boost)
+judge (PageFinder *page, const Plane *boost)
 {
   const Scene *scene = page->scene;
   const float noise = rlx_noise_sigma (&scene->noise[0]) + scene->levels.quantum;
@@ -121,7 +122,7 @@ clear_margin (int16_t *at, ptrdiff_t step, int size)
 
 /* Leaves them marked in the page's second plane. */
 static void
-find_blocks (const Page *page)
+find_blocks (const PageFinder *page)
 {
   const Plane *blocks = &page->first, *darkest = &page->second;
   const int tolerance = (int) (BLOCK_TOLERANCE * (page->paper - page->ink));
@@ -155,7 +156,7 @@ find_blocks (const Page *page)
 }
 
 Flattening
-rlx_page_follow (Page *page, Flattening light, bool anew)
+rlx_page_follow (PageFinder *page, Flattening light, bool anew)
 {
   const bool was_page = page->is_page && !anew;
 

@@ -5,9 +5,9 @@
 
 #include "segment/shading/light.h"
 
-typedef struct Page Page;
+typedef struct PageFinder PageFinder;
 
-Page *rlx_page_new (Arena *arena, Isa isa, const Scene *scene);
+PageFinder *rlx_page_finder_new (Arena *arena, Isa isa, const Scene *scene);
 
 /* Adds to the light's flattening, or returns it as it is. */
-Flattening rlx_page_follow (Page *page, Flattening light, bool anew);
+Flattening rlx_page_follow (PageFinder *page, Flattening light, bool anew);

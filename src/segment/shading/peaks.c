@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "base/plane.h"
-#include "segment/sets.h"
 
 #define BINS 2048
 #define BINS_PER_SIGMA 2.5f
@@ -21,7 +20,7 @@ typedef struct {
 } Peaks;
 
 static void
-find_peaks (const Grid *grid, const Observation *seen, const GridValues *light, Peaks *peaks)
+find_peaks (const LightGrid *grid, const Observation *seen, const GridValues *light, Peaks *peaks)
 {
   const float per_nat = BINS_PER_SIGMA / seen->sigma, top = logf (UNITS_MAX);
   const float *count = peaks->count + BLUR_REACH;
@@ -55,7 +54,7 @@ find_peaks (const Grid *grid, const Observation *seen, const GridValues *light, 
 }
 
 float
-rlx_peaks_entropy (const Grid *grid, const Observation *seen, const GridValues *light)
+rlx_peaks_entropy (const LightGrid *grid, const Observation *seen, const GridValues *light)
 {
   float total = 0, sum = 0;
   Peaks peaks;
@@ -72,7 +71,7 @@ rlx_peaks_entropy (const Grid *grid, const Observation *seen, const GridValues *
 
 void
 rlx_peaks_offsets (
-    const Grid *grid, const Observation *seen, const GridValues *light, GridValues *offsets)
+    const LightGrid *grid, const Observation *seen, const GridValues *light, GridValues *offsets)
 {
   Peaks peaks;
 

@@ -6,8 +6,8 @@
 #include "segment/shading/grid.h"
 
 /* In nats; lower for narrower peaks. */
-float rlx_peaks_entropy (const Grid *grid, const Observation *seen, const GridValues *light);
+float rlx_peaks_entropy (const LightGrid *grid, const Observation *seen, const GridValues *light);
 
 /* How far each point lies above the mean of those that are about as bright. */
 void rlx_peaks_offsets (
-    const Grid *grid, const Observation *seen, const GridValues *light, GridValues *offsets);
+    const LightGrid *grid, const Observation *seen, const GridValues *light, GridValues *offsets);
