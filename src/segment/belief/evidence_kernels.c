@@ -116,13 +116,9 @@ VECTOR_INLINE void
 cost_halo (const Likelihood *likelihood, const QuadValues *quads, const Priors *priors, int id,
     int chunk, VecI16 costs[PHASES])
 {
-  const QuadSurroundings *around = &priors->surroundings;
-
   UNROLLED
   for (int phase = 0; phase < PHASES; phase++) {
-    const VecI16 slope = min_i16 (
-        around->slope.chunk[chunk], min_i16 (quads->shaded[phase] - around->lowest.chunk[chunk],
-                                        around->highest.chunk[chunk] - quads->shaded[phase]));
+    const VecI16 slope = slope_at_pixels (&priors->surroundings, chunk, quads->shaded[phase]);
     const VecI16 excess =
         scale_i16 (max_i16 (slope, splat_i16 (likelihood->steepest[id])) - likelihood->steepest[id],
             priors->flanked[id].chunk[chunk]);

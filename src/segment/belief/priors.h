@@ -5,7 +5,6 @@
 
 #include "segment/belief/evidence_kernels.h"
 #include "segment/belief/view.h"
-#include "segment/slopes.h"
 
 #define WORD_CHUNKS (QUADS / LANES_16)
 
@@ -14,9 +13,10 @@ typedef struct {
   VecI16 chunk[WORD_CHUNKS];
 } QuadWords;
 
-/* How much of the coarse map around each quad has each live label. Returns those that have any. */
+/* How much of the coarse map around each quad has each live label, and each of the `others` that
+ * has any. Returns all those that have any. */
 VECTOR_INLINE LabelSet
-measure_support (const Guide *guide, const Macroblock *block, QuadWords *support)
+measure_support (const Guide *guide, const Macroblock *block, LabelSet others, QuadWords *support)
 {
   const int n_rows = (BLOCK_SIDE >> guide->scale) + 2 * GUIDE_REACH;
   const int left = (block->x >> guide->scale) - GUIDE_REACH;
@@ -29,7 +29,7 @@ measure_support (const Guide *guide, const Macroblock *block, QuadWords *support
   for (int row = 0; row < GUIDE_SIDE; row++)
     memcpy (around + row * GUIDE_SIDE, guide_row (guide, top + min_int (row, n_rows - 1)) + left,
         GUIDE_SIDE);
-  FOR_EACH (id, block->live) {
+  FOR_EACH (id, block->live | others) {
     QuadWords sum = { 0 };
     uint64_t sites = 0;
 
@@ -37,6 +37,8 @@ measure_support (const Guide *guide, const Macroblock *block, QuadWords *support
     for (int at = 0; at < GUIDE_SIDE * GUIDE_SIDE; at += LANES_8)
       sites |= equal_bits_u8 (load_u8 (around + at), splat_u8 ((uint8_t) id)) << at;
     sites &= in_reach;
+    if (!sites && !has_member (block->live, id))
+      continue;
     present |= (LabelSet) (sites != 0) << id;
     for (int row = 0; row < n_rows; row++, sites >>= GUIDE_SIDE) {
       const VecI16 across = (VecI16) load_rows_of_16 (guide->across[(uint8_t) sites], 0);
@@ -50,9 +52,9 @@ measure_support (const Guide *guide, const Macroblock *block, QuadWords *support
   return present;
 }
 
-/* The quads around each quad of a block. */
+/* Each quad of a block, and the range of the two beside it: across, then down. */
 typedef struct {
-  QuadWords slope, lowest, highest;
+  QuadWords own, lowest[2], highest[2];
 } QuadSurroundings;
 
 VECTOR_INLINE void
@@ -60,20 +62,32 @@ look_around (const Plane *half_size, const Macroblock *block, QuadSurroundings *
 {
   SpareRows spare;
   const View view = view_of (half_size, block, SCALE_HALF, spare);
-  const ptrdiff_t steps[4] = { -1, 1, -view.stride, view.stride };
 
   for (int chunk = 0, at = 0; chunk < WORD_CHUNKS; chunk++, at += LANES_16) {
-    VecI16 around[4];
-
+    found->own.chunk[chunk] = load_square_i16 (view.corner, view.stride, at);
     UNROLLED
-    for (int i = 0; i < 4; i++)
-      around[i] = load_square_i16 (view.corner + steps[i], view.stride, at);
-    found->slope.chunk[chunk] = slope_i16 (load_square_i16 (view.corner, view.stride, at), around);
-    found->lowest.chunk[chunk] =
-        min_i16 (min_i16 (around[0], around[1]), min_i16 (around[2], around[3]));
-    found->highest.chunk[chunk] =
-        max_i16 (max_i16 (around[0], around[1]), max_i16 (around[2], around[3]));
+    for (int axis = 0; axis < 2; axis++) {
+      const ptrdiff_t step = axis ? view.stride : 1;
+      const VecI16 before = load_square_i16 (view.corner - step, view.stride, at);
+      const VecI16 after = load_square_i16 (view.corner + step, view.stride, at);
+
+      found->lowest[axis].chunk[chunk] = min_i16 (before, after);
+      found->highest[axis].chunk[chunk] = max_i16 (before, after);
+    }
   }
+}
+
+/* How far both a pixel and its quad are from either side of a slope that they lie on. It must be
+ * one slope: where three surfaces meet, the two lie between others along different axes. */
+VECTOR_INLINE VecI16
+slope_at_pixels (const QuadSurroundings *around, int chunk, VecI16 pixels)
+{
+  const VecI16 low = min_i16 (pixels, around->own.chunk[chunk]);
+  const VecI16 high = max_i16 (pixels, around->own.chunk[chunk]);
+
+  return max_i16 (
+      min_i16 (low - around->lowest[0].chunk[chunk], around->highest[0].chunk[chunk] - high),
+      min_i16 (low - around->lowest[1].chunk[chunk], around->highest[1].chunk[chunk] - high));
 }
 
 /* What the coarse map says of each label at each quad. */
@@ -125,13 +139,16 @@ consult_guide (const Sites *sites, const Macroblock *block, Priors *priors)
 {
   const VecU16 lead = splat_u16 (sites->likelihood->coarse_lead * (65536 / SUPPORT_ONE));
   QuadWords support[RELAX_MAX_CLASSES];
-  const LabelSet present = measure_support (sites->guide, block, support);
+  /* The far side of a halo may lie in the next block, and be no candidate in this one. */
+  const LabelSet flanks = sites->likelihood->has_halos ? sites->likelihood->active : 0;
+  const LabelSet present = measure_support (sites->guide, block, flanks, support);
 
   FOR_EACH (id, block->live) {
     for (int i = 0; i < WORD_CHUNKS; i++)
       priors->cost[id].chunk[i] =
           (VecI16) multiply_high_u16 ((VecU16) (SUPPORT_ONE - support[id].chunk[i]), lead);
   }
-  if (sites->likelihood->has_halos && is_contested (without_first (block->live)))
+  if (sites->likelihood->has_halos && is_contested (present) &&
+      count_members (present | block->live) > 2)
     find_halos (sites, block, support, present, priors);
 }

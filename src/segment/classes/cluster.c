@@ -16,7 +16,7 @@
 #define BIRTH_CANDIDATES 6
 #define FOLLOWING_ROUNDS 2 /* of k-means, in each frame */
 /* A centre that follows the picture by more than this share of the way to the next may not raise
- * the cost by more than this. */
+ * the cost by more than this, nor by more than its share: an empty class has nothing to follow. */
 #define SMALL_MOVE 0.05f
 #define MOST_CLIMB 0.015f
 /* Rounds end when no centre moves this share of the picture's standard deviation. */
@@ -210,7 +210,7 @@ rlx_cluster_follow (Clustering *clustering, Centres *centres)
       continue;
     held.centre[i] = before.centre[i];
     held_cost = rlx_cluster_cost (clustering, &held);
-    if (held_cost + MOST_CLIMB < cost) {
+    if (held_cost + min_float (MOST_CLIMB, clustering->shares[i]) < cost) {
       *centres = held;
       cost = held_cost;
     }

@@ -282,38 +282,47 @@ keep_fitting (Light *light, int rounds)
   light->candidate.is_even = false;
   light->candidate.price = price_of (light, values);
   light->candidate.cost = cost_of (light, &light->candidate);
+  /* A fit that the light has outrun earns no rest. */
+  light->rested = light->candidate.cost - light->candidate.price >
+                          rlx_peaks_entropy (&light->grid, &light->fitted, values) + SWITCHING_COST
+                      ? REST_FRAMES
+                      : 0;
   light->even.cost = cost_of (light, &light->even);
   if (light->even.cost <= light->candidate.cost)
     light->candidate = light->even;
+  return true;
+}
+
+/* When a passing thing has gone, the light from before it comes back, with the labels that it gave.
+ * Returns whether it has. */
+static bool
+try_home (Light *light)
+{
+  light->home.cost = cost_of (light, &light->home);
+  if (light->home.cost >= cost_of (light, &light->target) + SWITCHING_COST / 2)
+    return false;
+  adopt (light, &light->home);
   light->rested = 0;
   return true;
 }
 
-/* Whether the light in use should be fitted again. When a passing thing has gone, the light from
- * before it comes back, with the labels that it gave. */
 static bool
-check (Light *light)
+wants_fit (Light *light)
 {
-  const float cost = cost_of (light, &light->target);
-
-  if (light->frames_away > 0) {
-    light->home.cost = cost_of (light, &light->home);
-    if (light->home.cost < cost + SWITCHING_COST / 2) {
-      adopt (light, &light->home);
-      light->rested = 0;
-      return false;
-    }
-  }
-  return light->rested >= REST_FRAMES || cost > light->target.cost + SWITCHING_COST;
+  return light->rested >= REST_FRAMES ||
+         cost_of (light, &light->target) > light->target.cost + SWITCHING_COST;
 }
 
 static void
 refit (Light *light)
 {
-  if (light->frames_away > 0)
+  if (light->frames_away > 0) {
     light->frames_away = (light->frames_away + 1) % HOMING_FRAMES;
+    if (light->frames_away % CHECK_FRAMES == 1 && try_home (light))
+      return;
+  }
   if (light->rested >= 0) {
-    if (++light->rested % CHECK_FRAMES == 0 && check (light))
+    if (++light->rested % CHECK_FRAMES == 0 && wants_fit (light))
       start_fitting (light);
   } else if (keep_fitting (light, ROUNDS_PER_FRAME)) {
     light->target.cost = cost_of (light, &light->target);

@@ -27,6 +27,7 @@ struct PageFinder {
   const PageKernels *kernels;
   int step;                   /* cells between the nearest of those that a median takes */
   Plane flat, ground;         /* the cells without the light, and the paper under them */
+  Plane closed;               /* the cells with thin marks filled in */
   Plane first, second, spare; /* scratch */
   Plane boost;
 
@@ -42,7 +43,8 @@ rlx_page_finder_new (Arena *arena, Isa isa, const Scene *scene)
 
   if (!page)
     return NULL;
-  Plane *const planes[] = { &page->flat, &page->ground, &page->first, &page->second, &page->boost };
+  Plane *const planes[] = { &page->flat, &page->ground, &page->closed, &page->first, &page->second,
+    &page->boost };
 
   page->scene = scene;
   page->ranks = ISA_KERNELS (rlx_rank_kernels, isa);
@@ -128,22 +130,26 @@ find_blocks (const PageFinder *page)
   const int tolerance = (int) (BLOCK_TOLERANCE * (page->paper - page->ink));
   const int brightest = (int) page->ink + tolerance, width = blocks->width, height = blocks->height;
 
+  /* Dense print drags the ground down, but unlike a block it has paper between its strokes. */
+  filter (page, &page->flat, blocks, RANK_MOST, 1);
+  filter (page, blocks, &page->closed, RANK_LEAST, 1);
   filter (page, &page->flat, blocks, RANK_LEAST, 1);
   filter (page, blocks, darkest, RANK_LEAST, 3);
   for (int y = 0; y < height; y++) {
     const int16_t *restrict ground = plane_row (&page->ground, y);
+    const int16_t *restrict closed = plane_row (&page->closed, y);
     int16_t *restrict marks = plane_row (blocks, y);
 
     for (int x = 0; x < width; x++)
-      marks[x] = ground[x] < brightest;
+      marks[x] = max_int (ground[x], closed[x]) < brightest;
   }
   for (int x = 0; x < width; x++) {
     clear_margin (plane_row (blocks, 0) + x, blocks->stride, height);
     clear_margin (plane_row (blocks, height - 1) + x, -blocks->stride, height);
   }
   for (int y = 0; y < height; y++) {
-    const int16_t *restrict ground = plane_row (&page->ground, y), *restrict least =
-                                                                       plane_row (darkest, y);
+    const int16_t *restrict ground = plane_row (&page->ground, y);
+    const int16_t *restrict least = plane_row (darkest, y);
     int16_t *marks = plane_row (blocks, y);
 
     clear_margin (marks, 1, width);
