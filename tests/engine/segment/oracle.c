@@ -129,16 +129,17 @@ static int
 slope_at (const Sites *sites, int x, int y)
 {
   const int quad = sample_at (sites->half_size, x, y, SCALE_HALF);
-  int around[DIRECTIONS], lowest = UNITS_MAX, highest = 0;
+  const int pixel = sample_at (sites->values[0], x, y, SCALE_FULL);
+  int slope = 0;
 
-  for (int to = 0; to < DIRECTIONS; to++) {
-    around[to] = sample_at (sites->half_size, x + 2 * step_x[to], y + 2 * step_y[to], SCALE_HALF);
-    lowest = MIN (lowest, around[to]);
-    highest = MAX (highest, around[to]);
+  for (int down = 0; down < 2; down++) {
+    const int before = sample_at (sites->half_size, x - 2 * !down, y - 2 * down, SCALE_HALF);
+    const int after = sample_at (sites->half_size, x + 2 * !down, y + 2 * down, SCALE_HALF);
+
+    slope = max_int (
+        slope, min_int (depth_between (quad, before, after), depth_between (pixel, before, after)));
   }
-  return min_int (max_int (depth_between (quad, around[TO_LEFT], around[TO_RIGHT]),
-                      depth_between (quad, around[TO_ABOVE], around[TO_BELOW])),
-      depth_between (sample_at (sites->values[0], x, y, SCALE_FULL), lowest, highest));
+  return slope;
 }
 
 static int

@@ -64,6 +64,28 @@ test_reset (void)
   assert_repeats (rlx_isa_choose (), 1, true);
 }
 
+static void
+test_threads_change_in_mid_stream (void)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+  RelaxSettings settings = drive_settings (RELAX_KIND_SEGMENTS);
+  g_autoptr (RelaxEngine) steady = drive_engine (RELAX_KIND_SEGMENTS, &settings);
+  g_autoptr (RelaxEngine) changing = drive_engine (RELAX_KIND_SEGMENTS, &settings);
+
+  for (int frame = 0; frame < FRAMES; frame++) {
+    const Quilt quilt = { 173, 203, CLAMP (3 * frame, 6, 12), 60, frame };
+    g_autoptr (Canvas) input = quilt_canvas (RELAX_FORMAT_I420, &quilt, rand);
+    g_autoptr (Outputs) expected = outputs_new (RELAX_KIND_SEGMENTS, input, rand);
+    g_autoptr (Outputs) found = outputs_new (RELAX_KIND_SEGMENTS, input, rand);
+
+    settings.n_threads = (1 + 3 * frame) % 7;
+    g_assert_cmpint (relax_engine_configure (changing, &settings), ==, RELAX_OK);
+    outputs_fill (expected, steady, input);
+    outputs_fill (found, changing, input);
+    outputs_assert_equal (expected, found);
+  }
+}
+
 static Grey *
 barred_frame (GRand *rand, int gain)
 {
@@ -102,6 +124,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   rig_add_for_each_isa ("/segment/instruction-set-and-threads", test_instruction_set_and_threads);
+  g_test_add_func ("/segment/threads-change-in-mid-stream", test_threads_change_in_mid_stream);
   g_test_add_func ("/segment/reset", test_reset);
   g_test_add_func ("/segment/reset-between-bars", test_reset_between_bars);
   return g_test_run ();

@@ -35,13 +35,62 @@ studio_free (Studio *studio)
 }
 
 void
-studio_show (Studio *studio, const Grey *picture)
+studio_show_image (Studio *studio, const RelaxImage *image)
 {
   g_autoptr (Grey) before = studio->labels;
+  RelaxTarget target = { .output = RELAX_OUTPUT_LABELS };
 
+  studio->labels = grey_new (image->width, image->height, 0);
+  target.image = grey_image (studio->labels);
   g_assert_cmpint (relax_engine_configure (studio->engine, &studio->settings), ==, RELAX_OK);
-  studio->labels = grey_process (studio->engine, picture, RELAX_OUTPUT_LABELS, &studio->stats);
+  g_assert_cmpint (
+      relax_engine_process (studio->engine, image, &target, 1, &studio->stats), ==, RELAX_OK);
   studio->changed = before ? grey_count_differences (before, studio->labels) : 0;
+}
+
+void
+studio_show (Studio *studio, const Grey *picture)
+{
+  const RelaxImage image = grey_image (picture);
+
+  studio_show_image (studio, &image);
+}
+
+void
+studio_film_deep (Studio *studio, const Grey *clean, int frames,
+    void (*spoil) (guint16 *codes, int width, int height, GRand *rand))
+{
+  g_autofree guint16 *codes = g_new (guint16, clean->width * clean->height);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+  const RelaxImage image = {
+    .format = G_BYTE_ORDER == G_LITTLE_ENDIAN ? RELAX_FORMAT_GRAY16_LE : RELAX_FORMAT_GRAY16_BE,
+    .width = clean->width,
+    .height = clean->height,
+    .data = { codes },
+    .stride = { clean->width * (ptrdiff_t) sizeof *codes },
+  };
+
+  for (int frame = 0; frame < frames; frame++) {
+    g_autoptr (Grey) noisy = grey_noisy (clean, studio->sigma, studio->grain, studio->rand);
+
+    for (int i = 0; i < clean->width * clean->height; i++)
+      codes[i] = STUDIO_PEDESTAL + noisy->pixels[i];
+    if (spoil)
+      spoil (codes, clean->width, clean->height, rand);
+    studio_show_image (studio, &image);
+  }
+}
+
+double
+studio_share_in (const Studio *studio, Rect rect, int id)
+{
+  int count = 0;
+
+  for (int y = rect.y; y < rect.y + rect.height; y++) {
+    for (int x = rect.x; x < rect.x + rect.width; x++)
+      count += studio_id_at (studio, x, y) == id;
+  }
+  return 100.0 * count / (rect.width * rect.height);
 }
 
 void

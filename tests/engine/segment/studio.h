@@ -28,6 +28,22 @@ void studio_film (Studio *studio, const Grey *clean, int frames);
 
 /* Segments a picture as it is. */
 void studio_show (Studio *studio, const Grey *picture);
+void studio_show_image (Studio *studio, const RelaxImage *image);
+
+/* Films a scene as GRAY16, with each level as one code above STUDIO_PEDESTAL. `spoil` may be NULL,
+ * or changes the codes of each frame. */
+#define STUDIO_PEDESTAL 7000
+void studio_film_deep (Studio *studio, const Grey *clean, int frames,
+    void (*spoil) (guint16 *codes, int width, int height, GRand *rand));
+
+static inline int
+studio_id_at (const Studio *studio, int x, int y)
+{
+  return *grey_at (studio->labels, x, y);
+}
+
+/* The percentage of pixels in `rect` that have an id. */
+double studio_share_in (const Studio *studio, Rect rect, int id);
 
 /* The percentage of pixels in `rect` that lack their grey's id. No two greys may share one. */
 double studio_error_in (Studio *studio, const Grey *clean, Rect rect);
