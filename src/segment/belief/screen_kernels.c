@@ -147,7 +147,8 @@ find_ranges (const BlockStrip *strip, int plane, Scale scale, BlockSummary *summ
 VECTOR_INLINE void
 find_coarse_labels (const BlockStrip *strip, int side, BlockSummary *summary)
 {
-  LabelSet inner[STRIP_CELLS + 2], outer[STRIP_CELLS + 2]; /* for each column of sites */
+  /* For each column of sites. */
+  LabelSet inner[STRIP_CELLS + 2] = { 0 }, outer[STRIP_CELLS + 2] = { 0 };
   const uint8_t *rows[BLOCK_CELLS + 2];
 
   for (int y = 0; y < side + 2; y++)

@@ -104,7 +104,7 @@ take_given_means (Identities *identities, const Request *request)
 
     if (mean->is_color)
       rlx_units_from_color (&scene->levels, mean->color, units);
-    for (int plane = 0; plane < scene->n_planes; plane++)
+    for (int plane = 0; plane < (scene->n_planes > 1 ? MAX_PLANES : 1); plane++)
       identities->now.mean[id].plane[plane] =
           plane_gain (plane) * clamp_float (units[plane], 0, UNITS_MAX);
   }

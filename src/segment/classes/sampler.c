@@ -260,7 +260,7 @@ scatter_task (void *context, int task, int worker)
   const int end = min_int ((task + 1) * SAMPLES_PER_TASK, samples->n_scattered);
   const int16_t *cells = scene->picture.at[SCALE_CELL][0].data;
   const bool relights = !sampling->all && exposure_changes (sampling->change.exposure);
-  int stale[SAMPLES_PER_TASK], n_stale = 0;
+  int stale[SAMPLES_PER_TASK] = { 0 }, n_stale = 0;
 
   (void) worker;
   for (int i = task * SAMPLES_PER_TASK; i < end; i++) {

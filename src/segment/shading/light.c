@@ -357,7 +357,7 @@ spread_row (const Light *light, int row, float *factors)
   const float most = logf (MOST_CORRECTION);
   const float first = pixel_to_point (light, CELL_SIZE / 2.0f);
   const float step = CELL_SIZE / (float) (light->step << light->scale);
-  float points[GRID_SIDE];
+  float points[GRID_SIDE] = { 0 };
 
   for (int i = 0; i < light->grid.width; i++)
     points[i] = expf (clamp_float (-light->shown.at[row * light->grid.stride + i], -most, most));
