@@ -1,35 +1,39 @@
 # SPDX-License-Identifier: MIT
-"""The suites that measure accuracy on single frames."""
+"""The suites that measure edges and labels on generated scenes, where the truth is exact."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from pathlib import Path
+import itertools
+from collections.abc import Iterator, Sequence
 
-import cv2
 import numpy as np
-from scipy.io import loadmat
 
-import boundary
 import peers
 import scenes
 from boundary import Mask
 from pipeline import Filter, element
-from report import MISSING, Setup, Table, figure
+from report import Setup, Table, figure
 from scenes import Image
-from scores import edge_f, outline
+from scores import edge_f, label_error, outline
 
-STILLS = "relaxedge warm-start=false"
 UPDATES = ("deng-iyengar", "kittler-hancock", "kittler-hancock-extended")
 CIRCLE_NOISES = (20, 40, 60, 80, 100)
 CIRCLE_DRAWS = 20
 
+FRAMES = 24
+SETTLED = 8  # frames left out of every figure
+TUNING_FRAMES = 2
+NOISES = {"noise 40": (40, 0), "grain 10": (10, 1)}  # sigma, and the size of the grain
+HQDN3D_STRENGTHS = (30, 100)
+KMEANS_BLURS = (0.5, 1, 1.5, 2.5)
+
+SHADED_STEP = 16  # levels between classes
+SHADED_NOISES = (4, 8, 16)
+
 
 def circle(setup: Setup) -> Iterator[Table]:
     table = Table(
-        "Deng and Iyengar's circle in a square",
-        f"Edge F within one pixel, over {CIRCLE_DRAWS} draws of the noise."
-        " Canny is tuned on the answer for each column.",
+        "Deng and Iyengar's circle in a square, edge F",
         ["`evidence`, `update`", *(f"noise {sigma}" for sigma in CIRCLE_NOISES)],
     )
     rng = np.random.default_rng(setup.seed)
@@ -41,59 +45,63 @@ def circle(setup: Setup) -> Iterator[Table]:
         best = (max(edge_f(detect(frames), truths) for detect in detectors) for frames in draws)
         table.add(name, *(figure(f, 3) for f in best))
 
-    for evidence in ("differences", "multiscale"):
-        for update in UPDATES:
-            add(f"{evidence}, {update}", [element(f"{STILLS} evidence={evidence} update={update}")])
+    for evidence, update in itertools.product(("differences", "multiscale"), UPDATES):
+        launch = f"relaxedge warm-start=false evidence={evidence} update={update}"
+        add(f"{evidence}, {update}", [element(launch)])
     add("blur + Canny", peers.CANNY_GRID)
     yield table
 
 
-def _truths(folder: Path, photograph: Path) -> list[Mask]:
-    """From ID.truth.png, whose bit n is annotator n's boundary, or from the data set's ID.mat."""
-    packed = photograph.with_suffix(".truth.png")
-    if packed.exists():
-        bits = cv2.imread(str(packed), cv2.IMREAD_UNCHANGED)
-        return [(bits >> n) & 1 == 1 for n in range(int(bits.max()).bit_length())]
-    original = folder.parents[1] / "groundTruth" / folder.name / f"{photograph.stem}.mat"
-    return [drawing["Boundaries"][0, 0] > 0 for drawing in loadmat(original)["groundTruth"][0]]
+def _tuned_canny_f(frames: Sequence[Image], truths: Sequence[Mask]) -> float:
+    last, answers = frames[-TUNING_FRAMES:], truths[-TUNING_FRAMES:]
+    best = max(peers.CANNY_GRID, key=lambda detect: edge_f(detect(last), answers))
+    return edge_f(best(frames[SETTLED:]), truths)
 
 
-def photographs(setup: Setup) -> Iterator[Table]:
-    if not setup.bsds:
-        return
-    paths = sorted(setup.bsds.glob("*.jpg"))
-    if not paths:
-        raise SystemExit(f"{setup.bsds} holds no .jpg files")
-    colours = [cv2.cvtColor(cv2.imread(str(path)), cv2.COLOR_BGR2RGB) for path in paths]
-    truths = [_truths(setup.bsds.resolve(), path) for path in paths]
+def _tuned_kmeans_error(frames: Sequence[Image], truths: Sequence[Image]) -> float:
+    segmenters = (peers.KMeans(int(np.max(truths)) + 1, blur) for blur in KMEANS_BLURS)
+    return min(label_error(list(map(segment, frames)), truths) for segment in segmenters)
+
+
+def video(setup: Setup) -> Iterator[Table]:
     table = Table(
-        "BSDS500 photographs",
-        f"Boundary F over {len(paths)} images, with one setting for all rows."
-        " The grey and the colour images get the same noise in each channel.",
-        ["Images", "relaxedge", "`color=true`", "blur + Canny", "edgedetect"],
+        "Generated video",
+        ["Scene", "Edge F", "Canny", "hqdn3d + Canny", "Labels wrong, %", "k-means"],
     )
-
-    def f(detect: Filter | None, frames: list[Image]) -> str:
-        if not detect:
-            return MISSING
-        return figure(sum(map(boundary.score, detect(frames), truths), boundary.Counts()).f, 3)
-
     rng = np.random.default_rng(setup.seed)
-    for name, gain, sigma in (
-        ("clean", 1, 0),
-        ("noise 30", 1, 30),
-        ("a quarter as bright, noise 2", 0.25, 2),
-    ):
-        grey = [
-            scenes.noisy(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) * gain, sigma, rng)
-            for image in colours
-        ]
-        colour = [scenes.noisy(image * gain, sigma, rng) for image in colours]
+    for motion, (noise, (sigma, grain)) in itertools.product(scenes.MOTIONS, NOISES.items()):
+        film = list(scenes.film(motion, rng, FRAMES))
+        frames = [scenes.noisy(scenes.GREYS[labels], sigma, rng, grain) for labels in film]
+        truths, outlines = film[SETTLED:], [outline(labels) for labels in film[SETTLED:]]
+        denoised = (peers.hqdn3d(frames, strength) for strength in HQDN3D_STRENGTHS)
         table.add(
-            name,
-            f(element(STILLS), grey),
-            f(element(f"{STILLS} color=true"), colour),
-            f(peers.FIXED_CANNY, grey),
-            f(peers.edgedetect(), grey),
+            f"{motion}, {noise}",
+            figure(edge_f(element("relaxedge")(frames)[SETTLED:], outlines), 3),
+            figure(_tuned_canny_f(frames, outlines), 3),
+            figure(max(_tuned_canny_f(run, outlines) for run in denoised), 3),
+            figure(label_error(element("lbpsegment")(frames)[SETTLED:], truths), 2),
+            figure(_tuned_kmeans_error(frames[SETTLED:], truths), 2),
         )
+    yield table
+
+
+def shading(setup: Setup) -> Iterator[Table]:
+    table = Table(
+        "Shaded scenes, percent of labels wrong",
+        ["Light", "`lbpsegment`", "`model=levels`", "blur + k-means", "flatten + blur + k-means"],
+    )
+    rng = np.random.default_rng(setup.seed)
+    for kind in scenes.LIGHTS:
+        errors = []
+        for scale, classes, sigma in itertools.product((8, 16), (2, 4), SHADED_NOISES):
+            truth = scenes.blobs(rng, scale) % classes
+            gain = scenes.light(kind, (scenes.TILE, scenes.TILE), rng)
+            greys = 128 + SHADED_STEP * (truth - (classes - 1) / 2)
+            frame = scenes.noisy(greys * gain / gain.mean(), sigma, rng)
+            launches = (f"lbpsegment classes={classes} model={name}" for name in ("auto", "levels"))
+            errors.append(
+                [label_error(element(launch)([frame]), [truth]) for launch in launches]
+                + [_tuned_kmeans_error([one], [truth]) for one in (frame, peers.flattened(frame))]
+            )
+        table.add(kind, *(figure(error, 1) for error in np.mean(errors, axis=0)))
     yield table

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import itertools
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -21,6 +21,8 @@ Footage = Callable[[Size, int], Iterator[Image]]
 CHROMAS = np.array([[150, 110], [105, 160], [100, 105], [135, 140]], np.uint8)  # of each label
 TEXTURE = 4  # levels
 NEUTRAL = 128
+SPECK = 4  # pixels; the smallest that is a region by default
+SPECKLED_SHARE = 0.3
 
 
 def luma_of(frame: Image) -> Image:
@@ -54,12 +56,19 @@ def worst_cases(seed: int) -> dict[str, Footage]:
     """Pictures in which everything changes and edges are everywhere."""
     rng = np.random.default_rng(seed)
     rows, columns = np.mgrid[: scenes.TILE, : scenes.TILE]
+
+    def speckle(_: int) -> Image:
+        dots = rng.random((scenes.TILE // SPECK, scenes.TILE // SPECK)) < SPECKLED_SHARE
+        return np.kron(40 + 180 * dots, np.ones((SPECK, SPECK)))
+
     draws: dict[str, Callable[[int], Image]] = {
         "pure noise": lambda _: rng.integers(256, size=rows.shape),
+        "new speckle in every frame": speckle,
         "checkers of 1, inverting": lambda time: (rows + columns + time) % 2 * 255,
         "checkers of 8, sliding": lambda time: (rows // 8 + (columns + 3 * time) // 8) % 2 * 255,
         "stripes of 4, sliding": lambda time: (rows + columns + 3 * time) // 4 % 2 * 255,
-        "a new fine maze each frame": lambda _: scenes.GREYS[scenes.blobs(rng, 3)],
+        "a cut in every frame": lambda _: scenes.GREYS[scenes.blobs(rng, 12)],
+        "a new fine maze in every frame": lambda _: scenes.GREYS[scenes.blobs(rng, 3)],
     }
     return {name: partial(_patterns, draw) for name, draw in draws.items()}
 
@@ -79,9 +88,25 @@ def from_clip(clip: Path, size: Size, frames: int) -> Iterator[Image]:
     return itertools.islice(itertools.cycle(decoded), frames)
 
 
-def native_size(clip: Path) -> Size:
+def with_noise(footage: Footage, sigma: float, seed: int) -> Footage:
+    def noisy(size: Size, frames: int) -> Iterator[Image]:
+        rng = np.random.default_rng(seed)
+        for frame in footage(size, frames):
+            yield np.vstack([scenes.noisy(luma_of(frame), sigma, rng), frame[size[1] :]])
+
+    return noisy
+
+
+def size_within(clip: Path, rows: int) -> Size:
+    """The clip's own size, or as much smaller as it takes."""
     capture = cv2.VideoCapture(str(clip))
-    width, height = (
-        int(capture.get(p)) for p in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT)
-    )
-    return width // 2 * 2, height // 2 * 2
+    width, height = (capture.get(p) for p in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT))
+    scale = min(1, rows / height)
+    return round(width * scale / 2) * 2, round(height * scale / 2) * 2
+
+
+def named(clips: Sequence[Path], seed: int) -> dict[str, Footage]:
+    """The user's clips, or else generated scenes."""
+    if clips:
+        return {clip.stem: partial(from_clip, clip) for clip in clips}
+    return {motion: partial(generated, motion, 2, seed) for motion in ("objects", "pan")}

@@ -1,21 +1,28 @@
 # SPDX-License-Identifier: MIT
-"""What a user would run instead."""
+"""What an expert would run instead."""
 
 from __future__ import annotations
 
 import itertools
-import shutil
+import math
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
 
-from pipeline import ROW_ALIGNMENT, Filter, element, has_element
+from pipeline import Filter
 from scenes import Image
 
 EDGEDETECT = "videoconvert ! edgedetect mask=false"
+CHROMA_KEY = "alpha method=green"
+BISECTIONS = 9
+KMEANS_BLUR = 1.5  # pixels
 KMEANS_ROUNDS = 10
+KMEANS_SAMPLE = 8192  # about this many pixels are clustered
+LIGHT_SHRINK = 8  # the light is found in a picture this many times smaller
+LIGHT_REACH = 24  # and blurred over this share of its width
+LEVELS = np.arange(256)
 
 cv2.setNumThreads(1)
 
@@ -28,31 +35,31 @@ def canny(blur: float, high: float) -> Filter:
     return detect
 
 
-FIXED_CANNY = canny(2.5, 61)  # one setting that serves BSDS500 from noise 0 to 40
+# The best of eight settings on BSDS500, on UDED, and on the mean of the two.
+CANNY_FOR_BSDS, CANNY_FOR_UDED, CANNY = canny(2, 70), canny(1, 80), canny(1.4, 90)
+CANNY_FOR_NOISE = canny(2.5, 61)  # the one setting that serves BSDS500 from noise 0 to 40
 CANNY_GRID = [
     canny(*setting)
     for setting in itertools.product((0.7, 1, 1.5, 2, 2.8), (25, 40, 60, 90, 130, 190))
 ]
 
 
-def edgedetect() -> Filter | None:
-    """The stock element ignores strides, so it is given rows that need no padding."""
+def canny_as_dense(frames: Sequence[Image], found: Sequence[Image]) -> list[Image]:
+    """With about as many edge pixels as `found`, so that drawing less gains nothing."""
+    some = slice(None, len(frames) // 3, -len(frames) // 6)
+    wanted = np.count_nonzero(found[some])
+    too_many, too_few = 2.0, 400.0  # thresholds
+    for _ in range(BISECTIONS):
+        high = math.sqrt(too_many * too_few)
+        if np.count_nonzero(canny(2, high)(frames[some])) > wanted:
+            too_many = high
+        else:
+            too_few = high
+    return canny(2, high)(frames)
 
-    def detect(frames: Iterable[Image]) -> list[Image]:
-        given = list(frames)
-        widened = (
-            cv2.copyMakeBorder(f, 0, 0, 0, -f.shape[1] % ROW_ALIGNMENT, cv2.BORDER_REPLICATE)
-            for f in given
-        )
-        found = element(f"{EDGEDETECT} ! videoconvert")(widened)
-        return [edges[:, : frame.shape[1]] for edges, frame in zip(found, given)]
 
-    return detect if has_element("edgedetect") else None
-
-
-def hqdn3d(frames: list[Image], strength: int) -> list[Image] | None:
-    if not shutil.which("ffmpeg"):
-        return None
+def hqdn3d(frames: Sequence[Image], strength: int = 30) -> list[Image]:
+    """ffmpeg's denoiser. Its default strength over time is 6."""
     height, width = frames[0].shape
     raw = "-f rawvideo -pix_fmt gray"
     denoise = f"hqdn3d=luma_spatial=4:luma_tmp={strength}"
@@ -61,15 +68,42 @@ def hqdn3d(frames: list[Image], strength: int) -> list[Image] | None:
     return list(np.frombuffer(output, np.uint8).reshape(-1, height, width))
 
 
-def kmeans(frame: Image, classes: int, blur: float = 0) -> Image:
-    """Labels from dark to bright, so that ids do not swap between frames."""
-    values = frame.astype(np.float32)
-    if blur:
-        values = cv2.GaussianBlur(values, (0, 0), blur)
-    cv2.setRNGSeed(0)
-    stop = (cv2.TERM_CRITERIA_MAX_ITER, KMEANS_ROUNDS, 0)
-    _, labels, centres = cv2.kmeans(
-        values.reshape(-1, 1), classes, None, stop, 1, cv2.KMEANS_PP_CENTERS
-    )
-    ranks = centres.ravel().argsort().argsort().astype(np.uint8)[labels]
-    return ranks.reshape(frame.shape)
+def flattened(frame: Image) -> Image:
+    """Divided by a very blurred copy."""
+    height, width = frame.shape
+    small = cv2.resize(frame, (width // LIGHT_SHRINK, height // LIGHT_SHRINK))
+    light = cv2.GaussianBlur(small, (0, 0), small.shape[1] / LIGHT_REACH)
+    return cv2.divide(frame, cv2.resize(light, (width, height)), scale=128)
+
+
+class KMeans:
+    """Blurs, clusters a sample of the pixels and looks the rest up. Ids go from dark to bright.
+
+    With `warm`, each frame starts from the classes of the last."""
+
+    def __init__(self, classes: int, blur: float = KMEANS_BLUR, warm: bool = False) -> None:
+        self._classes, self._blur, self._warm = classes, blur, warm
+        self._lookup: Image | None = None
+
+    def __call__(self, frame: Image) -> Image:
+        smooth = cv2.GaussianBlur(frame, (0, 0), self._blur)
+        step = max(1, round(np.sqrt(frame.size / KMEANS_SAMPLE)))
+        sample = smooth[::step, ::step].reshape(-1, 1)
+        start, flags = None, cv2.KMEANS_PP_CENTERS
+        if self._warm and self._lookup is not None:
+            start, flags = self._lookup[sample].astype(np.int32), cv2.KMEANS_USE_INITIAL_LABELS
+        cv2.setRNGSeed(0)
+        stop = (cv2.TERM_CRITERIA_MAX_ITER, KMEANS_ROUNDS, 0)
+        found = cv2.kmeans(sample.astype(np.float32), self._classes, start, stop, 1, flags)
+        centres = np.sort(found[2].ravel())
+        self._lookup = np.digitize(LEVELS, (centres[1:] + centres[:-1]) / 2).astype(np.uint8)
+        return cv2.LUT(smooth, self._lookup)
+
+
+def surfaces(frame: Image, classes: int = 4) -> Image:
+    return KMeans(classes)(flattened(frame))
+
+
+def regions(frame: Image) -> object:
+    """The connected parts of one class."""
+    return cv2.connectedComponentsWithStats((KMeans(4)(frame) == 0).view(np.uint8))

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import cv2
@@ -15,6 +15,7 @@ Size = tuple[int, int]  # width, height
 
 GREYS = np.array([70, 110, 150, 190], np.uint8)
 MOTIONS = ("still", "objects", "pan", "cuts")
+LIGHTS = ("ramp", "vignette", "shadow")
 TILE = 256  # larger scenes repeat, so that every size holds the same detail for each pixel
 PAN_SPEED = 3  # pixels a frame
 FRAMES_PER_CUT = 4
@@ -69,3 +70,38 @@ def circle_in_square() -> Image:
     image[8:42, 8:42] = 231
     image[(x - 24.5) ** 2 + (y - 24.5) ** 2 <= 11**2] = 56
     return image
+
+
+def light(kind: str, size: Size, rng: np.random.Generator) -> Image:
+    """One of LIGHTS: a gain that falls by two or three to one, from a random direction."""
+    u, v = np.meshgrid(np.linspace(-1, 1, size[0]), np.linspace(-1, 1, size[1]))
+    angle = rng.uniform(0, 2 * np.pi)
+    along, across = u * np.cos(angle) + v * np.sin(angle), v * np.cos(angle) - u * np.sin(angle)
+    if kind == "ramp":
+        return 1 - (1 + along / np.abs(along).max()) / 3
+    if kind == "vignette":
+        return 1 / (1 + 0.75 * ((along - 0.1) ** 2 + across**2))
+    return 1 - 0.5 / (1 + np.exp(-(along - 0.1 + 0.15 * np.sin(3 * across)) / 0.08))
+
+
+def discs(size: Size, circles: Iterable[Sequence[float]]) -> Image:
+    """How much of each pixel the circles (x, y, radius) cover, through a lens that blurs a bit."""
+    rows, columns = np.mgrid[: size[1], : size[0]].astype(np.float32) + 0.5
+    cover = np.zeros_like(rows)
+    for x, y, radius in circles:
+        cover = np.maximum(cover, np.clip(radius + 0.5 - np.hypot(columns - x, rows - y), 0, 1))
+    return cv2.GaussianBlur(cover, (0, 0), 0.7)
+
+
+def hand_held(frames: Iterable[Image], rng: np.random.Generator) -> Iterator[Image]:
+    """Through a camera that drifts, shakes, rolls and zooms, cropped to hide the frame's border."""
+    pose, speed = np.zeros(4), rng.normal(size=4)
+    for frame in frames:
+        height, width = frame.shape[:2]
+        speed = 0.9 * speed + 0.45 * rng.normal(size=4)
+        pose = 0.93 * pose + speed * (width / 600, width / 900, 0.1, 0.002)
+        warp = cv2.getRotationMatrix2D((width / 2, height / 2), pose[2], 1.12 + pose[3])
+        warp[:, 2] += pose[:2]
+        yield cv2.warpAffine(
+            frame, warp, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REFLECT
+        )

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Accuracy and steadiness, where the truth is known."""
+"""Accuracy where the truth is known, and how whole lines are."""
 
 from __future__ import annotations
 
@@ -12,6 +12,8 @@ from scipy.optimize import linear_sum_assignment
 from boundary import Counts, Mask, thin
 from scenes import Image
 
+CRUMB = 20  # pixels; a smaller piece of line is a crumb
+
 
 def outline(labels: Image) -> Mask:
     edges = np.zeros(labels.shape, bool)
@@ -20,26 +22,33 @@ def outline(labels: Image) -> Mask:
     return thin(edges)
 
 
-def _near(some: Mask, others: Mask) -> int:
-    return int((some & (cv2.dilate(others.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0)).sum())
+def near(some: Mask, others: Mask) -> Mask:
+    """Those of `some` that have one of `others` at their place or among their eight neighbours."""
+    return some & (cv2.dilate(others.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0)
+
+
+def within_a_pixel(found: Image, truth: Mask) -> Counts:
+    edges = found > 0
+    masks = near(edges, truth), edges, near(truth, edges), truth
+    return Counts(*(np.count_nonzero(mask) for mask in masks))
 
 
 def edge_f(found: Sequence[Image], truths: Sequence[Mask]) -> float:
-    """F when a pixel counts if the other map has one there or among its eight neighbours."""
-    total = Counts()
-    for image, truth in zip(found, truths):
-        edges = image > 0
-        total += Counts(
-            _near(edges, truth), int(edges.sum()), _near(truth, edges), int(truth.sum())
-        )
-    return total.f
+    return sum(map(within_a_pixel, found, truths), Counts()).f
 
 
-def edge_flicker(found: Sequence[Image], where: Mask | bool = True) -> float | None:
-    """Of the pixels that are edges in either of two successive frames, the percent in only one."""
-    maps = (np.array(found) > 0) & where
-    either = (maps[1:] | maps[:-1]).sum()
-    return float(100 * (maps[1:] ^ maps[:-1]).sum() / either) if either else None
+def crumbs(found: Sequence[Image]) -> float:
+    """Percent of edge pixels that lie in crumbs."""
+    pieces = (cv2.connectedComponentsWithStats(edges)[2] for edges in found)
+    sizes = np.concatenate([stats[1:, cv2.CC_STAT_AREA] for stats in pieces])
+    return float(100 * sizes[sizes < CRUMB].sum() / sizes.sum())
+
+
+def loose_ends(found: Sequence[Image]) -> float:
+    """Ends of lines for each thousand edge pixels."""
+    lines = [thin(edges).view(np.uint8) for edges in found]
+    ends = (line * cv2.boxFilter(line, -1, (3, 3), normalize=False) == 2 for line in lines)
+    return 1000 * sum(map(np.count_nonzero, ends)) / sum(map(np.count_nonzero, lines))
 
 
 def label_error(found: Sequence[Image], truths: Sequence[Image]) -> float:
@@ -48,8 +57,3 @@ def label_error(found: Sequence[Image], truths: Sequence[Image]) -> float:
     confusion = np.bincount(pairs, minlength=256 * 256).reshape(256, 256)
     right = confusion[linear_sum_assignment(confusion, maximize=True)].sum()
     return float(100 * (1 - right / pairs.size))
-
-
-def label_flicker(found: Sequence[Image], where: Mask | bool = True) -> float:
-    """Percent of pixels whose label differs from the frame before."""
-    return float(100 * np.mean(np.diff(np.array(found), axis=0) != 0, where=where))
