@@ -27,7 +27,8 @@ GRAINS = {"clean": 0, "in grain": 8}  # levels
 GRAIN_SIZE = 0.6  # pixels
 MARGIN = 12  # pixels at the border, where things come into view
 MAX_MISS = 12  # levels by which a pixel may differ from where the flow says that it was
-MOVING = 0.1  # pixels a frame that half the picture must move for the camera to count as moving
+MOVING = 0.2  # pixels a frame; a camera that drifts by less counts as fixed
+CORNERS = 200
 CLASSES = 4
 PEERS = {"Edges": "Canny", "Outlines": "Canny", "Labels": "k-means"}
 
@@ -38,7 +39,6 @@ class Step:
 
     origin: Image
     known: Mask
-    speed: float  # the median, in pixels
 
     def carry(self, before: Image) -> Image:
         return cv2.remap(before, self.origin, None, cv2.INTER_NEAREST)
@@ -57,8 +57,16 @@ def _follow(clean: Sequence[Image]) -> Iterator[Step]:
         moved = cv2.remap(before, grid + flow, None, cv2.INTER_LINEAR)
         miss = cv2.absdiff(*(cv2.GaussianBlur(frame, (0, 0), 1.5) for frame in (moved, now)))
         inside = cv2.dilate(miss, np.ones((5, 5), np.uint8))[MARGIN:-MARGIN, MARGIN:-MARGIN]
-        speed = float(np.median(np.hypot(flow[..., 0], flow[..., 1])))
-        yield Step(grid + flow, np.pad(inside < MAX_MISS, MARGIN), speed)
+        yield Step(grid + flow, np.pad(inside < MAX_MISS, MARGIN))
+
+
+def _camera_speed(clean: Sequence[Image]) -> float:
+    """In pixels a frame. It goes by corners, as the flow on a blank surface is noise."""
+    corners = cv2.goodFeaturesToTrack(clean[SETTLED], CORNERS, 0.01, MARGIN)
+    if corners is None:
+        return 0
+    moved = cv2.calcOpticalFlowPyrLK(clean[SETTLED], clean[-1], corners, None)[0]
+    return float(np.median(np.linalg.norm(moved - corners, axis=-1))) / len(clean[SETTLED + 1 :])
 
 
 def _lacking(these: Mask, those: Mask, step: Step) -> int:
@@ -113,8 +121,7 @@ def shimmer(setup: Setup) -> Iterator[Table]:
     groups: dict[tuple[str, str, str], list[list[float]]] = defaultdict(list)
     for clip, clean in _clips(setup):
         steps = list(_follow(clean))
-        is_moving = np.mean([step.speed for step in steps]) > MOVING
-        camera = "moving camera" if is_moving else "fixed camera"
+        camera = "moving camera" if _camera_speed(clean) > MOVING else "fixed camera"
         for grain, sigma in GRAINS.items():
             frames = [scenes.noisy(frame, sigma, rng, GRAIN_SIZE) for frame in clean]
             for name, figures in _measure(frames, steps):
