@@ -19,6 +19,27 @@ rlx_worklist_mark (const Scene *scene, const Plane *redrawn)
   }
 }
 
+/* Both are in cells, and the rows count from the band's first. */
+static void
+open_cells (const Strip *strip, Band columns, Band rows)
+{
+  for (int row = rows.first; row < rows.end; row++)
+    memset (plane_row (&strip->bars, row) + columns.first, 0,
+        (size_t) (columns.end - columns.first) * sizeof *strip->bars.data);
+  for (int block = columns.first / BLOCK_CELLS; block * BLOCK_CELLS < columns.end; block++)
+    strip->blocks.data[block] |= (int16_t) ((1 << rows.end) - (1 << rows.first));
+}
+
+/* The cells that hold some samples and the margin around them, among `within`. */
+static Band
+cells_near (Band samples, Band within)
+{
+  const Band near = band_overlap ((Band){ samples.first - MARGIN, samples.end + MARGIN }, within);
+
+  return (Band){ (near.first - within.first) / CELL_SIZE,
+    divide_up (near.end - within.first, CELL_SIZE) };
+}
+
 bool
 rlx_worklist_strip (const Scene *scene, const Plane *redrawn, Strip *strip)
 {
@@ -26,22 +47,23 @@ rlx_worklist_strip (const Scene *scene, const Plane *redrawn, Strip *strip)
   const int tile_rows = TILE_HEIGHT >> strip->scale;
   const Band band = { strip->top, min_int (strip->top + BAND_ROWS, picture->height) };
   const Band near = band_widen (band, MARGIN, picture->height);
-  Band wanted = { band.end, band.first };
+  Band wanted = { BAND_CELL_ROWS, 0 };
 
   strip->blocks.width = divide_up (picture->width, BLOCK_WIDTH);
   memset (strip->blocks.data, 0, (size_t) strip->blocks.width * sizeof *strip->blocks.data);
+  rlx_plane_fill (&strip->bars, (Band){ 0, BAND_CELL_ROWS }, INT16_MAX);
   for (int tile_y = near.first / tile_rows; tile_y * tile_rows < near.end; tile_y++) {
-    for (Span span = { 0 }; next_span (redrawn, tile_y, &span);) {
-      const int end = min_int ((span.end >> strip->scale) + MARGIN, picture->width);
+    const Band rows = cells_near ((Band){ tile_y * tile_rows, (tile_y + 1) * tile_rows }, band);
 
-      for (int block = max_int ((span.first >> strip->scale) - MARGIN, 0) / BLOCK_WIDTH;
-           block * BLOCK_WIDTH < end; block++)
-        strip->blocks.data[block] = 1;
-      wanted = (Band){ min_int (wanted.first, tile_y * tile_rows - MARGIN),
-        max_int (wanted.end, (tile_y + 1) * tile_rows + MARGIN) };
+    for (Span span = { 0 }; next_span (redrawn, tile_y, &span);) {
+      open_cells (strip,
+          cells_near ((Band){ span.first >> strip->scale, span.end >> strip->scale },
+              (Band){ 0, picture->width }),
+          rows);
+      wanted = band_around (wanted, rows);
     }
   }
-  strip->rows = (Band){ max_int (wanted.first & -CELL_SIZE, band.first),
-    min_int (round_up (wanted.end, CELL_SIZE), band.end) };
+  strip->rows = (Band){ band.first + CELL_SIZE * wanted.first,
+    min_int (band.first + CELL_SIZE * wanted.end, band.end) };
   return strip->rows.first < strip->rows.end;
 }

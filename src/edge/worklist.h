@@ -5,11 +5,11 @@
 
 #include "edge/common.h"
 
-#define LINE_SCALES                                                                         \
-  SCALE_SIXTEENTH              /* how many lines are sought at; each needs the next one too \
-                                */
+/* How many scales lines are sought at; each needs the next one too. */
+#define LINE_SCALES SCALE_SIXTEENTH
 #define BAND_ROWS 32           /* samples, at any scale */
 #define BLOCK_WIDTH TILE_WIDTH /* likewise */
+#define BLOCK_CELLS (BLOCK_WIDTH / CELL_SIZE)
 #define BAND_CELL_ROWS (BAND_ROWS / CELL_SIZE)
 
 /* The part of one band of one scale that is to be searched. */
@@ -17,8 +17,21 @@ typedef struct {
   Scale scale;
   int top;      /* the band's first row */
   Band rows;    /* on whole cells, but for the picture's last */
-  Plane blocks; /* one row, nonzero for each block of columns */
+  Plane blocks; /* one row: for each block of columns, a bit for each of the band's rows of cells */
+  Plane bars;   /* for each cell of those rows, 0 or else a gradient that nothing reaches */
 } Strip;
+
+/* The rows that are searched in some of a span's blocks. */
+static inline Band
+strip_rows (const Strip *strip, Span span)
+{
+  unsigned bits = 0;
+
+  for (int block = span.first / BLOCK_WIDTH; block < span.end / BLOCK_WIDTH; block++)
+    bits |= (unsigned) strip->blocks.data[block];
+  return (Band){ strip->top + CELL_SIZE * __builtin_ctz (bits),
+    min_int (strip->top + CELL_SIZE * (32 - __builtin_clz (bits)), strip->rows.end) };
+}
 
 /* Marks the tiles to be drawn again. */
 void rlx_worklist_mark (const Scene *scene, const Plane *redrawn);

@@ -262,8 +262,10 @@ static void
 mark_due_tiles (const TemporalFilter *filter, int16_t *youngest, int tile_y)
 {
   const Scene *scene = filter->scene;
-  /* Rows of tiles take turns, which keeps the time of a frame even. */
-  const unsigned turn = filter->input->all_due ? 0 : filter->count + (unsigned) tile_y / 2;
+  /* Bands of tiles take turns, which keeps the time of a frame even. They are as high as that
+   * allows, since an analyser looks beyond each. */
+  const int band = tile_y / max_int (scene->due.height / MEAN_FRAMES, 2);
+  const unsigned turn = filter->input->all_due ? 0 : filter->count + (unsigned) band;
   const TileMotion *motion = scene_motion_row (scene, tile_y);
   int16_t *due = plane_row (&scene->due, tile_y);
 

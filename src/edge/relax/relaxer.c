@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "edge/relax/relaxer.h"
 
-#define BATCH_POINTS                                                          \
-  1024 /* at least; its columns stay in the nearest cache through every round \
-        */
+/* At least. A batch's columns stay in the nearest cache through every round. */
+#define BATCH_POINTS 1024
 #define CHAINS_PER_TASK 64
 #define MOST_TASKS 64
 

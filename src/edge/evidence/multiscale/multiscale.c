@@ -6,7 +6,7 @@
 #include "edge/evidence/multiscale/point_kernels.h"
 
 typedef struct {
-  Plane blocks;
+  Plane blocks, bars;
   Thresholds thresholds;
   Ridges ridges;
   int32_t *places;
@@ -111,6 +111,7 @@ create (Arena *arena, const Compute *compute, const Scene *scene)
   for (int worker = 0; !arena->failed && worker < compute->workers.capacity; worker++)
     scratch[worker] = (Scratch){
       .blocks = rlx_plane_new (arena, scene->due.width, 1),
+      .bars = rlx_plane_new (arena, scene->sigma.width, BAND_CELL_ROWS),
       .thresholds = new_thresholds (arena, scene),
       .ridges = new_ridges (arena, scene->width),
       .seam = rlx_seam_new (arena, scene->width),
@@ -128,7 +129,9 @@ search_task (void *context, int task, int worker)
   const Searcher *searcher = context;
   const Scratch *scratch = &searcher->scratch[worker];
   BandChains *band = &searcher->bands[task];
-  Strip strip = { .scale = band->scale, .top = band->rows.first, .blocks = scratch->blocks };
+  Strip strip = {
+    .scale = band->scale, .top = band->rows.first, .blocks = scratch->blocks, .bars = scratch->bars
+  };
   const StripWork work = { searcher->scene, &searcher->tunings[band->scale], &strip,
     &scratch->thresholds };
 

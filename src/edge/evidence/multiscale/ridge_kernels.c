@@ -72,21 +72,21 @@ find (const StripWork *work, const Ridges *shared)
 
   for (Span span = { 0 }; next_span (&strip.blocks, 0, &span);) {
     const Span wide = { span.first - FLANK, span.end + FLANK };
+    const Band rows = strip_rows (&strip, span);
 
-    for (int y = strip.rows.first - FLANK - TAPS / 2; y < strip.rows.first + PREFETCH_ROWS - FLANK;
-         y++)
+    for (int y = rows.first - FLANK - TAPS / 2; y < rows.first + PREFETCH_ROWS - FLANK; y++)
       prefetch_row (&picture, y, span);
-    for (int y = strip.rows.first - FLANK; y < strip.rows.end + FLANK; y++) {
+    for (int y = rows.first - FLANK; y < rows.end + FLANK; y++) {
       int16_t *across = plane_row (&ridges.across, y - strip.top),
               *down = plane_row (&ridges.down, y - strip.top);
 
-      prefetch_row (&picture, min_int (y + PREFETCH_ROWS, strip.rows.end + FLANK + 1), span);
+      prefetch_row (&picture, min_int (y + PREFETCH_ROWS, rows.end + FLANK + 1), span);
       gradient_row (&picture, y, wide, across, down);
       if (color)
         add_chroma (work->scene->picture.at[strip.scale], work->tuning->chroma_gradient,
             &ridges.chroma, y, wide, across, down);
     }
-    for (int row = strip.rows.first - strip.top; row < strip.rows.end - strip.top; row++) {
+    for (int row = rows.first - strip.top; row < rows.end - strip.top; row++) {
       find_peaks (work->thresholds, &ridges, row, span);
       if (span.end > picture.width)
         memset (byte_row (&ridges.candidates, row) + picture.width, 0, BLOCK_WIDTH);

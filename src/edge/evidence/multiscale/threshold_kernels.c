@@ -4,8 +4,6 @@
 #include "edge/evidence/gradient.h"
 #include "edge/model.h"
 
-#define BLOCK_CELLS (BLOCK_WIDTH / CELL_SIZE)
-
 /* The cells of a strip, and the planes that describe them. */
 typedef struct {
   const Scene *scene;
@@ -140,7 +138,7 @@ typedef struct {
   const int16_t *texture[3]; /* QUIET_REACH rows apart */
   const int16_t *mean[MAX_PLANES][3];
   const int16_t *peak[2]; /* of the row above, and this one */
-  const int16_t *sigma;
+  const int16_t *sigma, *bars;
 } Surroundings;
 
 /* An outline has a quiet side; an edge within texture has none. */
@@ -250,7 +248,8 @@ judge_cells (const Tuning *tuning, const EdgeModel *model, const Surroundings *r
   }
   threshold = to_units (thresholds, 1);
   floor = to_units (floors, 1);
-  candidate = max_i16 (to_units (thresholds, model->candidate), floor);
+  candidate =
+      max_i16 (max_i16 (to_units (thresholds, model->candidate), floor), load_i16 (rows->bars + i));
   store_i16 (to->threshold + i, threshold);
   store_i16 (to->bold + i, to_units (bolds, 1));
   store_i16 (to->candidate + i, candidate);
@@ -273,7 +272,8 @@ judge_row (const Cells *cells, const Tuning *shared, const Strip *strip, int n_p
     plane_row (&planes->candidate, row), plane_row (&planes->anchor, row), planes->hopeful.data };
   Surroundings rows = { .peak = { cell_row (cells, &planes->peak, y - 1),
                             cell_row (cells, &planes->peak, y) },
-    .sigma = sigma_row (cells, y) };
+    .sigma = sigma_row (cells, y),
+    .bars = plane_row (&strip->bars, row) };
 
   for (int near = 0; near < 3; near++) {
     rows.texture[near] = cell_row (cells, &planes->smooth_texture, y + (near - 1) * QUIET_REACH);
@@ -281,7 +281,12 @@ judge_row (const Cells *cells, const Tuning *shared, const Strip *strip, int n_p
       rows.mean[plane][near] = cell_row (cells, &planes->smooth_mean[plane], y + near - 1);
   }
   for (Span span = { 0 }; next_span (&strip->blocks, 0, &span);) {
-    for (int i = span.first / CELL_SIZE; i < span.end / CELL_SIZE; i += LANES_16)
+    const Band searched = strip_rows (strip, span);
+
+    for (int i = span.first / CELL_SIZE;
+         i < span.end / CELL_SIZE &&
+         bands_overlap (searched, (Band){ y * CELL_SIZE, y * CELL_SIZE + 1 });
+         i += LANES_16)
       judge_cells (&tuning, &model, &rows, n_planes, i, &to);
   }
 }
@@ -293,7 +298,8 @@ keep_hopeful_blocks (const Strip *strip, const int16_t *hopeful)
     uint64_t words[2];
 
     memcpy (words, hopeful + block * BLOCK_CELLS, sizeof words);
-    strip->blocks.data[block] &= (words[0] | words[1]) != 0;
+    if (!(words[0] | words[1]))
+      strip->blocks.data[block] = 0;
   }
 }
 
