@@ -101,7 +101,7 @@ analyse (void *state, const Request *request, RelaxStats *stats)
   rule.bend_cost = rule.sides ? rlx_edge_model.bend_cost : rlx_edge_model.outline_bend_cost;
   rlx_worklist_mark (lines->scene, &lines->redrawn);
   lines->list = lines->evidence->find (
-      lines->finder, &lines->redrawn, request->settings->sensitivity, lines->warm);
+      lines->finder, &lines->redrawn, request->settings->sensitivity, rule.trails);
   effort = rlx_chains_relax (lines->relaxer, lines->list, &rule);
   rlx_workers_run (workers, workers->count, prepare_task, lines);
   rlx_workers_run (workers, workers->count, draw_task, lines);

@@ -93,3 +93,29 @@ rlx_trails_lay (const Trails *shared_trails, const Area *shared_area, const Chai
     }
   }
 }
+
+void
+rlx_trails_under (const Trails *trails, const Strip *strip, const Plane *cells)
+{
+  const Scene *scene = trails->scene;
+  const int scale = (int) strip->scale, last_row = scene->picture.at[scale + 1][0].height - 1;
+  const ByteMap trail = trails->of[scale];
+
+  for (int block = 0; block < strip->blocks.width; block++) {
+    const int middle = min_int ((block * BLOCK_WIDTH + BLOCK_WIDTH / 2) << scale, scene->width - 1);
+
+    for (unsigned rows = (unsigned) strip->blocks.data[block]; rows; rows &= rows - 1) {
+      const int row = __builtin_ctz (rows), y = strip->top + row * CELL_SIZE;
+      const Shift shift = scene_shift_at (scene, (Place){ middle, y << scale });
+      const int x = block * BLOCK_WIDTH / 2 + ((shift.x + (1 << scale)) >> (scale + 1));
+      const int top = y / 2 + ((shift.y + (1 << scale)) >> (scale + 1));
+      uint8_t upper[2 * BLOCK_CELLS], lower[2 * BLOCK_CELLS];
+
+      memcpy (upper, byte_row (&trail, clamp_int (top, 0, last_row)) + x, sizeof upper);
+      memcpy (lower, byte_row (&trail, clamp_int (top + 1, 0, last_row)) + x, sizeof lower);
+      for (size_t i = 0; i < sizeof upper; i++)
+        upper[i] |= lower[i];
+      memcpy (plane_row (cells, row) + block * BLOCK_CELLS, upper, sizeof upper);
+    }
+  }
+}

@@ -59,9 +59,34 @@ way_of (const LineEnd *end)
              [1 + (end->heading_x > least) - (end->heading_x < -least)];
 }
 
+static inline bool
+was_edge (const Sheet *sheet, Place pixel, Place shift)
+{
+  const Place before = { pixel.x + shift.x, pixel.y + shift.y };
+
+  return is_inside (sheet->scene, before) && bit_at (&sheet->held, before.x, before.y);
+}
+
+/* Finds the way from an end to the same line in the last frame. Motion is known to a pixel. */
+static bool
+find_as_before (const Sheet *sheet, const LineEnd *end, Place *shift)
+{
+  const Place pixel = { end->x, end->y };
+  const Shift moved = scene_shift_at (sheet->scene, pixel);
+  const int upright = abs (end->heading_y) > abs (end->heading_x);
+  static const int sideways[] = { 0, 1, -1 };
+
+  for (int i = 0; i < (sheet->scene->moves ? 3 : 1); i++) {
+    *shift = (Place){ moved.x + sideways[i] * upright, moved.y + sideways[i] * !upright };
+    if (was_edge (sheet, pixel, *shift))
+      return true;
+  }
+  return false;
+}
+
 /* Follows the last frame's line on from an end, and draws it again if it soon meets a line. */
 static bool
-close_as_before (const Sheet *sheet, const Area *area, const LineEnd *end)
+close_as_before (const Sheet *sheet, const Area *area, const LineEnd *end, Place shift)
 {
   static const Place compass[N_WAYS] = { { 1, 0 }, { 1, 1 }, { 0, 1 }, { -1, 1 }, { -1, 0 },
     { -1, -1 }, { 0, -1 }, { 1, -1 } };
@@ -79,7 +104,7 @@ close_as_before (const Sheet *sheet, const Area *area, const LineEnd *end)
       if (!is_inside (sheet->scene, pixel))
         continue;
       if (!bit_at (&sheet->edges, pixel.x, pixel.y) || !can_end_on (sheet, area, pixel)) {
-        next = bit_at (&sheet->held, pixel.x, pixel.y) ? tried : next;
+        next = was_edge (sheet, pixel, shift) ? tried : next;
       } else if (abs (veers[i]) < 2 ||
                  length >= 2) { /* sooner, what is at the side is the line itself */
         for (int step = 1; step <= length; step++)
@@ -161,9 +186,9 @@ cheapest_bridge (const Sheet *sheet, const Area *area, const LineEnd *end, float
 static void
 close_gap (const Sheet *sheet, const Area *area, const LineEnd *end)
 {
-  Place run;
+  Place run, shift;
 
-  if (bit_at (&sheet->held, end->x, end->y) && close_as_before (sheet, area, end))
+  if (find_as_before (sheet, end, &shift) && close_as_before (sheet, area, end, shift))
     return;
   run = cheapest_bridge (sheet, area, end, (float) min_int (end->reach, LONGEST_BRIDGE)).run;
   for (int step = 1, steps = max_int (abs (run.x), abs (run.y)); step < steps; step++) {

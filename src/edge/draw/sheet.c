@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "edge/draw/sheet.h"
 
+#include <string.h>
+
 #define PIXELS_PER_END 32 /* in a denser band, the last gaps stay open */
 
 Sheet
@@ -36,19 +38,20 @@ rlx_sheet_wipe (const Sheet *sheet, const Area *area, bool warm)
 {
   const BitMap *const wiped[] = { &sheet->edges, &sheet->doubts, &sheet->bridges };
   const int n_tiles = area->redrawn.width;
-  uint32_t still[RELAX_MAX_SIZE / TILE_WIDTH], standing[RELAX_MAX_SIZE / TILE_WIDTH];
+  const size_t row_bytes = (size_t) n_tiles * sizeof (uint32_t);
+  uint32_t standing[RELAX_MAX_SIZE / TILE_WIDTH];
 
   for (int top = area->rows.first; top < area->rows.end; top += TILE_HEIGHT) {
-    const TileMotion *motion = scene_motion_row (sheet->scene, top / TILE_HEIGHT);
     const int16_t *redrawn = plane_row (&area->redrawn, top / TILE_HEIGHT);
     const bool any = next_span (&area->redrawn, top / TILE_HEIGHT, &(Span){ 0 });
 
-    for (int tile = 0; tile < n_tiles; tile++) {
-      still[tile] = warm && !tile_moves (&motion[tile]) ? UINT32_MAX : 0;
+    for (int tile = 0; tile < n_tiles; tile++)
       standing[tile] = redrawn[tile] ? 0 : UINT32_MAX;
-    }
     for (int y = top; y < min_int (top + TILE_HEIGHT, area->rows.end); y++) {
-      keep_tiles (bit_word (&sheet->edges, 0, y), still, n_tiles, bit_word (&sheet->held, 0, y));
+      if (warm)
+        memcpy (bit_word (&sheet->held, 0, y), bit_word (&sheet->edges, 0, y), row_bytes);
+      else
+        memset (bit_word (&sheet->held, 0, y), 0, row_bytes);
       for (size_t i = 0; any && i < sizeof wiped / sizeof *wiped; i++)
         keep_tiles (bit_word (wiped[i], 0, y), standing, n_tiles, bit_word (wiped[i], 0, y));
     }

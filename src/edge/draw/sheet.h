@@ -29,7 +29,7 @@ typedef struct {
   BitMap edges;
   BitMap doubts;  /* pixels that are less likely than not to be edges, but are not settled */
   BitMap bridges; /* edges that close a gap, and are on no chain */
-  BitMap held;    /* the last frame's edges, in the tiles that have not moved */
+  BitMap held;    /* the last frame's edges */
   ByteMap marks;  /* of edges and doubts; arbitrary elsewhere */
   OffsetMap offsets;
   bool keeps_offsets;

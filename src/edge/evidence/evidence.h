@@ -2,14 +2,16 @@
 /* A way of getting from the scene to measured chains. */
 #pragma once
 
-#include "edge/chains/fragments.h"
+#include "edge/trails.h"
 
 typedef struct {
   /* The caller checks the arena. */
   void *(*create) (Arena *arena, const Compute *compute, const Scene *scene);
 
-  /* Finds the chains in and around the redrawn tiles. They are valid until the next call. */
-  const ChainList *(*find) (void *state, const Plane *redrawn, double sensitivity, bool warm);
+  /* Finds the chains in and around the redrawn tiles. They are valid until the next call.
+   * `past` is NULL for a cold start. */
+  const ChainList *(*find) (
+      void *state, const Plane *redrawn, double sensitivity, const Trails *past);
 
   bool has_sides; /* a line keeps its brighter side from frame to frame */
 } Evidence;

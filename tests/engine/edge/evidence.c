@@ -158,7 +158,7 @@ find_chains (Rig *rig)
 {
   return rlx_multiscale_evidence.find (
       rlx_multiscale_evidence.create (&rig->arena, &rig->compute, rig->scene), &rig->scene->due,
-      0.5, false);
+      0.5, NULL);
 }
 
 static void

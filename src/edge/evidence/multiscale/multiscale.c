@@ -6,7 +6,7 @@
 #include "edge/evidence/multiscale/point_kernels.h"
 
 typedef struct {
-  Plane blocks, bars;
+  Plane blocks, bars, traces;
   Thresholds thresholds;
   Ridges ridges;
   int32_t *places;
@@ -26,8 +26,10 @@ typedef struct {
   BandChains *bands; /* of every scale, from the finest */
   int n_bands;
   ChainList list;
+  Plane no_traces;
 
   const Plane *redrawn;
+  const Trails *past;
   Tuning tunings[LINE_SCALES];
 } Searcher;
 
@@ -106,12 +108,14 @@ create (Arena *arena, const Compute *compute, const Scene *scene)
     .trace_kernels = ISA_KERNELS (rlx_trace_kernels, compute->isa),
     .point_kernels = ISA_KERNELS (rlx_point_kernels, compute->isa),
     .scratch = scratch,
+    .no_traces = rlx_plane_new (arena, scene->sigma.width, BAND_CELL_ROWS),
   };
   make_bands (searcher, arena);
   for (int worker = 0; !arena->failed && worker < compute->workers.capacity; worker++)
     scratch[worker] = (Scratch){
       .blocks = rlx_plane_new (arena, scene->due.width, 1),
       .bars = rlx_plane_new (arena, scene->sigma.width, BAND_CELL_ROWS),
+      .traces = rlx_plane_new (arena, scene->sigma.width, BAND_CELL_ROWS),
       .thresholds = new_thresholds (arena, scene),
       .ridges = new_ridges (arena, scene->width),
       .seam = rlx_seam_new (arena, scene->width),
@@ -133,11 +137,13 @@ search_task (void *context, int task, int worker)
     .scale = band->scale, .top = band->rows.first, .blocks = scratch->blocks, .bars = scratch->bars
   };
   const StripWork work = { searcher->scene, &searcher->tunings[band->scale], &strip,
-    &scratch->thresholds };
+    &scratch->thresholds, searcher->past ? &scratch->traces : &searcher->no_traces };
 
   rlx_band_chains_empty (band);
   if (!rlx_worklist_strip (searcher->scene, searcher->redrawn, &strip))
     return;
+  if (searcher->past)
+    rlx_trails_under (searcher->past, &strip, &scratch->traces);
   searcher->threshold_kernels->judge (&work);
   searcher->ridge_kernels->find (&work, &scratch->ridges);
   searcher->trace_kernels->trace (
@@ -156,11 +162,11 @@ stitch_task (void *context, int task, int worker)
 }
 
 static const ChainList *
-find (void *state, const Plane *redrawn, double sensitivity, bool warm)
+find (void *state, const Plane *redrawn, double sensitivity, const Trails *past)
 {
   Searcher *searcher = state;
 
-  (void) warm;
+  searcher->past = past;
   searcher->redrawn = redrawn;
   for (Scale scale = SCALE_FULL; scale < LINE_SCALES; scale++)
     searcher->tunings[scale] = rlx_tuning_choose (searcher->scene, scale, sensitivity);

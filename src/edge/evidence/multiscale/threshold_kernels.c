@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "edge/evidence/multiscale/threshold_kernels.h"
 
+#include "edge/chains/fragments.h"
 #include "edge/evidence/gradient.h"
 #include "edge/model.h"
 
@@ -138,7 +139,7 @@ typedef struct {
   const int16_t *texture[3]; /* QUIET_REACH rows apart */
   const int16_t *mean[MAX_PLANES][3];
   const int16_t *peak[2]; /* of the row above, and this one */
-  const int16_t *sigma, *bars;
+  const int16_t *sigma, *bars, *traces;
 } Surroundings;
 
 /* An outline has a quiet side; an edge within texture has none. */
@@ -229,6 +230,7 @@ judge_cells (const Tuning *tuning, const EdgeModel *model, const Surroundings *r
   /* A thin line's ridge lies beside it, and so may be in the next cell. */
   VecI16 steepest = max_i16 (max_i16 (load_i16 (rows->peak[0] + i), load_i16 (rows->peak[1] + i)),
       load_i16 (rows->peak[1] + i - 1));
+  const VecI16 had_line = (load_i16 (rows->traces + i) & (int16_t) (TRACE_IS_EDGE * 0x101)) != 0;
   VecI16 threshold, floor, candidate;
   VecF32 thresholds[2], floors[2], bolds[2];
 
@@ -253,7 +255,7 @@ judge_cells (const Tuning *tuning, const EdgeModel *model, const Surroundings *r
   store_i16 (to->threshold + i, threshold);
   store_i16 (to->bold + i, to_units (bolds, 1));
   store_i16 (to->candidate + i, candidate);
-  store_i16 (to->anchor + i, max_i16 (candidate, to_units (thresholds, model->anchor)));
+  store_i16 (to->anchor + i, max_i16 (candidate, ~had_line & to_units (thresholds, model->anchor)));
   /* The peak is of intensity alone, and noise adds about the floor to it. */
   if (n_planes > 1 && tuning->scale > 0)
     steepest = max_i16 (steepest, add_saturated_i16 (coarse, coarse));
@@ -262,9 +264,10 @@ judge_cells (const Tuning *tuning, const EdgeModel *model, const Surroundings *r
 }
 
 VECTOR_INLINE void
-judge_row (const Cells *cells, const Tuning *shared, const Strip *strip, int n_planes, int y)
+judge_row (const Cells *cells, const StripWork *work, int n_planes, int y)
 {
-  const Tuning tuning = *shared; /* copies that the stores cannot alias */
+  const Strip *strip = work->strip;
+  const Tuning tuning = *work->tuning; /* copies that the stores cannot alias */
   const EdgeModel model = rlx_edge_model;
   const Thresholds *planes = cells->planes;
   const int row = y % BAND_CELL_ROWS;
@@ -273,7 +276,8 @@ judge_row (const Cells *cells, const Tuning *shared, const Strip *strip, int n_p
   Surroundings rows = { .peak = { cell_row (cells, &planes->peak, y - 1),
                             cell_row (cells, &planes->peak, y) },
     .sigma = sigma_row (cells, y),
-    .bars = plane_row (&strip->bars, row) };
+    .bars = plane_row (&strip->bars, row),
+    .traces = plane_row (work->traces, row) };
 
   for (int near = 0; near < 3; near++) {
     rows.texture[near] = cell_row (cells, &planes->smooth_texture, y + (near - 1) * QUIET_REACH);
@@ -307,7 +311,6 @@ static void
 judge (const StripWork *work)
 {
   const Scene *scene = work->scene;
-  const Tuning *tuning = work->tuning;
   const Strip *strip = work->strip;
   const Thresholds *planes = work->thresholds;
   const Plane *picture = &scene->picture.at[strip->scale][0];
@@ -332,9 +335,9 @@ judge (const StripWork *work)
   memset (planes->hopeful.data, 0, (size_t) strip->blocks.width * BLOCK_CELLS * sizeof (int16_t));
   for (int y = own.first; y < own.end; y++) {
     if (scene->n_planes == 1)
-      judge_row (&cells, tuning, strip, 1, y);
+      judge_row (&cells, work, 1, y);
     else
-      judge_row (&cells, tuning, strip, MAX_PLANES, y);
+      judge_row (&cells, work, MAX_PLANES, y);
   }
   memset (planes->hopeful.data + cells.width, 0, BLOCK_CELLS * sizeof (int16_t));
   keep_hopeful_blocks (strip, planes->hopeful.data);

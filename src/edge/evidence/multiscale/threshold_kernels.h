@@ -28,6 +28,7 @@ typedef struct {
   const Tuning *tuning;
   const Strip *strip;
   const Thresholds *thresholds;
+  const Plane *traces; /* of each cell; where there was a line, any candidate is an anchor */
 } StripWork;
 
 typedef struct {

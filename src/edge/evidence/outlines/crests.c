@@ -123,7 +123,7 @@ find_task (void *context, int task, int worker)
 }
 
 static const ChainList *
-find (void *state, const Plane *redrawn, double sensitivity, bool warm)
+find (void *state, const Plane *redrawn, double sensitivity, const Trails *past)
 {
   Decoder *decoder = state;
   Crests *crests = &decoder->crests;
@@ -135,8 +135,8 @@ find (void *state, const Plane *redrawn, double sensitivity, bool warm)
   (void) redrawn;
   decoder->last_log_odds = crests->log_odds;
   crests->log_odds = free_plane;
-  decoder->warm = warm;
-  decoder->n_frames = warm ? decoder->n_frames + 1 : 0;
+  decoder->warm = past != NULL;
+  decoder->n_frames = past ? decoder->n_frames + 1 : 0;
   rlx_outlines_update (&decoder->outlines);
   crests->threshold =
       rlx_edge_model.outline_threshold + SENSITIVITY_OCTAVES * strictness_of (sensitivity);
