@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "gstrelaxalpha.h"
 
-static GstVideoFormat
-with_alpha (const GstVideoFormatInfo *format)
+GstVideoFormat
+gst_relax_alpha_format (const GstVideoFormatInfo *format)
 {
   switch (format->format) {
     case GST_VIDEO_FORMAT_I420:
@@ -25,6 +25,16 @@ with_alpha (const GstVideoFormatInfo *format)
   }
 }
 
+GstVideoColorimetry
+gst_relax_alpha_colorimetry (const GstVideoInfo *video)
+{
+  GstVideoColorimetry colors = video->colorimetry;
+
+  if (GST_VIDEO_INFO_IS_GRAY (video))
+    colors.matrix = GST_VIDEO_COLOR_MATRIX_BT601;
+  return colors;
+}
+
 GstCaps *
 gst_relax_alpha_prefer (GstCaps *caps, const GstCaps *input)
 {
@@ -33,12 +43,11 @@ gst_relax_alpha_prefer (GstCaps *caps, const GstCaps *input)
   if (!gst_video_info_from_caps (&from, input))
     return caps;
 
-  const GstVideoFormat choices[] = { with_alpha (from.finfo), from.finfo->unpack_format };
+  const GstVideoFormat choices[] = { gst_relax_alpha_format (from.finfo),
+    from.finfo->unpack_format };
   for (guint i = 0; i < G_N_ELEMENTS (choices); i++) {
     g_autoptr (GstCaps) wanted = gst_caps_copy (input);
-    const GstVideoColorimetry colors = { from.colorimetry.range,
-      GST_VIDEO_INFO_IS_GRAY (&from) ? GST_VIDEO_COLOR_MATRIX_BT601 : from.colorimetry.matrix,
-      from.colorimetry.transfer, from.colorimetry.primaries };
+    const GstVideoColorimetry colors = gst_relax_alpha_colorimetry (&from);
     g_autofree gchar *colorimetry = gst_video_colorimetry_to_string (&colors);
 
     gst_caps_set_simple (wanted, "format", G_TYPE_STRING, gst_video_format_to_string (choices[i]),
@@ -49,15 +58,4 @@ gst_relax_alpha_prefer (GstCaps *caps, const GstCaps *input)
     }
   }
   return caps;
-}
-
-GstVideoConverter *
-gst_relax_alpha_converter_new (const GstVideoInfo *from, const GstVideoInfo *to, guint n_threads)
-{
-  /* Chroma is repeated or dropped, so the picture's own samples come through. */
-  return gst_video_converter_new (from, to,
-      gst_structure_new ("options", GST_VIDEO_CONVERTER_OPT_THREADS, G_TYPE_UINT, n_threads,
-          GST_VIDEO_CONVERTER_OPT_CHROMA_MODE, GST_TYPE_VIDEO_CHROMA_MODE,
-          GST_VIDEO_CHROMA_MODE_NONE, GST_VIDEO_CONVERTER_OPT_DITHER_METHOD,
-          GST_TYPE_VIDEO_DITHER_METHOD, GST_VIDEO_DITHER_NONE, NULL));
 }

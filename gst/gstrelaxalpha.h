@@ -4,10 +4,11 @@
 
 #include <gst/video/video.h>
 
-/* Narrows `caps`, which it takes, to the format and colours that are cheapest to make from `input`.
- */
-GstCaps *gst_relax_alpha_prefer (GstCaps *caps, const GstCaps *input);
+/* The format with alpha that is cheapest to make from `format`, and holds all of its samples. */
+GstVideoFormat gst_relax_alpha_format (const GstVideoFormatInfo *format);
 
-/* Copies frames into a format with alpha. */
-GstVideoConverter *gst_relax_alpha_converter_new (
-    const GstVideoInfo *from, const GstVideoInfo *to, guint n_threads);
+/* The colours of `video` in such a format, where grey has become YUV. */
+GstVideoColorimetry gst_relax_alpha_colorimetry (const GstVideoInfo *video);
+
+/* Takes `caps`, and narrows them to that format and those colours of `input` if it can. */
+GstCaps *gst_relax_alpha_prefer (GstCaps *caps, const GstCaps *input);

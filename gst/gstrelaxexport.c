@@ -215,17 +215,11 @@ gst_relax_export_generate_output (GstBaseTransform *trans, GstBuffer **outbuf)
   return GST_FLOW_OK;
 }
 
-/* The base class would take an element with neither kind of transform for one that passes through.
- */
-static GstFlowReturn
-gst_relax_export_transform (GstBaseTransform *trans, GstBuffer *inbuf, GstBuffer *outbuf)
-{
-  g_return_val_if_reached (GST_FLOW_ERROR);
-}
-
 static void
 gst_relax_export_init (GstRelaxExport *self)
 {
+  /* The base class takes an element with neither kind of transform for one that passes through. */
+  gst_base_transform_set_passthrough (GST_BASE_TRANSFORM (self), FALSE);
 }
 
 static void
@@ -267,5 +261,4 @@ gst_relax_export_class_init (GstRelaxExportClass *klass)
   trans_class->set_caps = GST_DEBUG_FUNCPTR (gst_relax_export_set_caps);
   trans_class->propose_allocation = GST_DEBUG_FUNCPTR (gst_relax_export_propose_allocation);
   trans_class->generate_output = GST_DEBUG_FUNCPTR (gst_relax_export_generate_output);
-  trans_class->transform = GST_DEBUG_FUNCPTR (gst_relax_export_transform);
 }

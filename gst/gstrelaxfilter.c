@@ -261,7 +261,7 @@ gst_relax_filter_start (GstBaseTransform *trans)
   }
 
   gst_base_transform_set_in_place (trans, makes_picture (self));
-  self->offered_video_meta = self->had_empty_roi = FALSE;
+  self->offered_video_meta = self->saw_no_pixel = self->selected_no_class = FALSE;
   self->engine = relax_engine_new (gst_relax_filter_get_info (self)->kind);
   if (!self->engine) {
     GST_ELEMENT_ERROR (self, RESOURCE, NO_SPACE_LEFT, ("Not enough memory to start."), (NULL));

@@ -53,9 +53,9 @@ typedef struct {
   GstBufferPool *label_pool;
   GstBufferPool *picture_pool;
   GstRelaxUnpacker input_unpacker, output_unpacker;
-  GstVideoConverter *converter; /* for a cut-out */
-  gboolean offered_video_meta;  /* to upstream, without having asked downstream */
-  gboolean had_empty_roi;
+  GstVideoConverter *converter;             /* for a cut-out */
+  gboolean offered_video_meta;              /* to upstream, without having asked downstream */
+  gboolean saw_no_pixel, selected_no_class; /* in the last frame */
 } GstRelaxFilter;
 
 typedef struct {

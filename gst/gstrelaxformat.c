@@ -34,9 +34,8 @@ static const GstVideoFormat video_formats[RELAX_FORMAT_COUNT] = {
   [RELAX_FORMAT_ARGB64] = GST_VIDEO_FORMAT_ARGB64,
 };
 
-/* RELAX_FORMAT_COUNT if the engine has no such format. */
-static RelaxFormat
-format_of (GstVideoFormat format)
+RelaxFormat
+gst_relax_format_to_engine (GstVideoFormat format)
 {
   RelaxFormat candidate = 0;
 
@@ -48,7 +47,7 @@ format_of (GstVideoFormat format)
 gboolean
 gst_relax_format_is_native (GstVideoFormat format)
 {
-  return format_of (format) < RELAX_FORMAT_COUNT;
+  return gst_relax_format_to_engine (format) < RELAX_FORMAT_COUNT;
 }
 
 /* Grey is unpacked as YUV, so it cannot be left to the engine's defaults. */
@@ -97,7 +96,7 @@ gst_relax_format_describe (const GstVideoInfo *info)
   const GstVideoFormatInfo *format = info->finfo;
 
   return (RelaxImage){
-    .format = format_of (
+    .format = gst_relax_format_to_engine (
         gst_relax_format_is_native (format->format) ? format->format : format->unpack_format),
     .width = info->width,
     .height = GST_VIDEO_INFO_FIELD_HEIGHT (info),

@@ -5,6 +5,9 @@
 #include <gst/video/video.h>
 #include <relax/relax.h>
 
+/* RELAX_FORMAT_COUNT for one that the engine lacks. */
+RelaxFormat gst_relax_format_to_engine (GstVideoFormat format);
+
 /* Whether the engine reads and paints it as it is. Any other format is unpacked first. */
 gboolean gst_relax_format_is_native (GstVideoFormat format);
 

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "gstrelaxalpha.h"
 #include "gstrelaxcaps.h"
+#include "gstrelaxcopy.h"
 #include "gstrelaxformat.h"
 #include "gstrelaxmeta.h"
 #include "gstrelaxpool.h"
@@ -184,23 +184,29 @@ static RelaxStatus
 cut_out (GstRelaxFilter *self, const GstRelaxFrame *in, GstRelaxFrame *out, GstBuffer *labels,
     RelaxStats *stats)
 {
-  RelaxTarget target = { RELAX_OUTPUT_CUTOUT, out->image };
+  out->image.interlaced = in->image.interlaced;
 
-  if (!self->converter)
-    self->converter =
-        gst_relax_alpha_converter_new (in->info, out->info, self->active.engine.n_threads);
-  if (!self->converter)
-    return RELAX_ERROR_MEMORY;
-  gst_video_converter_frame (self->converter, &in->video, &out->video);
-  gst_relax_frame_fill_spare_chroma (out);
-  if (!is_native (out)) {
-    /* The converter leaves a plane of alpha grey if the input has none. */
-    target.output = GST_VIDEO_INFO_HAS_ALPHA (in->info) ? RELAX_OUTPUT_CUTOUT : RELAX_OUTPUT_MATTE;
+  RelaxTarget target = { RELAX_OUTPUT_CUTOUT, out->image };
+  const gboolean by_planes = gst_relax_can_copy_planes (in, out);
+  const gboolean packs = !by_planes && !is_native (out);
+
+  if (by_planes) {
+    gst_relax_copy_planes (self->engine, in, out);
     target.image.format = RELAX_FORMAT_GRAY8;
     target.image.data[0] = GST_VIDEO_FRAME_COMP_DATA (&out->video, GST_VIDEO_COMP_A);
     target.image.stride[0] = GST_VIDEO_FRAME_COMP_STRIDE (&out->video, GST_VIDEO_COMP_A);
+  } else {
+    if ((packs && !gst_relax_unpacker_lend (&self->output_unpacker, out)) ||
+        !gst_relax_copy_pixels (self->engine, in, out, &self->input_unpacker, &self->converter))
+      return RELAX_ERROR_MEMORY;
+    target.image = out->image;
   }
-  return run_engine (self, &in->image, &target, labels, stats);
+
+  RelaxStatus status = run_engine (self, &in->image, &target, labels, stats);
+  if (status == RELAX_OK && packs)
+    gst_relax_pack (self->engine, out);
+  gst_relax_frame_fill_spare_chroma (out);
+  return status;
 }
 
 /* `out` may be `in`. */
@@ -299,16 +305,25 @@ take_geometry (GstRelaxFilter *self)
 
 /* An alarm that watches nothing must not just stay silent. */
 static void
-warn_of_empty_roi (GstRelaxFilter *self, const RelaxStats *stats)
+warn_if_blind (GstRelaxFilter *self, const RelaxStats *stats)
 {
   const GstVideoInfo *info = &GST_VIDEO_FILTER (self)->in_info;
+  const RelaxSettings *settings = &self->active.engine;
+  const gboolean sees_no_pixel = stats->roi_area == 0;
+  const gboolean selects_no_class = !sees_no_pixel && settings->select == RELAX_SELECT_IDS &&
+                                    g_bit_nth_lsf (settings->select_ids, -1) >= stats->n_classes;
 
-  if (stats->roi_area == 0 && !self->had_empty_roi)
+  if (sees_no_pixel && !self->saw_no_pixel)
     GST_ELEMENT_WARNING (self, LIBRARY, SETTINGS,
         ("The roi has no pixel of the %dx%d frame, so nothing is analysed.", info->width,
             info->height),
         (NULL));
-  self->had_empty_roi = stats->roi_area == 0;
+  if (selects_no_class && !self->selected_no_class)
+    GST_ELEMENT_WARNING (self, LIBRARY, SETTINGS,
+        ("No class has an id that select lists: the ids go from 0 to %d.", stats->n_classes - 1),
+        (NULL));
+  self->saw_no_pixel = sees_no_pixel;
+  self->selected_no_class = selects_no_class;
 }
 
 /* Takes the outgoing buffer out of `buffers`. */
@@ -319,7 +334,7 @@ publish (GstRelaxFilter *self, Buffers *buffers, const RelaxStats *stats)
       buffers->output ? g_steal_pointer (&buffers->output) : g_steal_pointer (&buffers->input);
   g_auto (GstRelaxGeometry) geometry = take_geometry (self);
 
-  warn_of_empty_roi (self, stats);
+  warn_if_blind (self, stats);
   GST_LOG_OBJECT (self, "noise %.2f, %d iterations", stats->sigma, stats->iterations);
   GST_OBJECT_LOCK (self);
   self->stats = *stats;

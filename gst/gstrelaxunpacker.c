@@ -6,8 +6,8 @@
 /* Pixels. Rows then start on cache lines, and hold the whole of a format's last group. */
 #define ROW_MULTIPLE 16
 
-static gsize
-pixel_bytes (const RelaxImage *image)
+gsize
+gst_relax_packed_pixel_bytes (const RelaxImage *image)
 {
   return image->format == RELAX_FORMAT_AYUV64 || image->format == RELAX_FORMAT_ARGB64 ? 8 : 4;
 }
@@ -16,7 +16,8 @@ gboolean
 gst_relax_unpacker_lend (GstRelaxUnpacker *unpacker, GstRelaxFrame *frame)
 {
   RelaxImage *image = &frame->image;
-  gsize stride = GST_ROUND_UP_N (image->width + 1, ROW_MULTIPLE) * pixel_bytes (image);
+  gsize stride =
+      GST_ROUND_UP_N (image->width + 1, ROW_MULTIPLE) * gst_relax_packed_pixel_bytes (image);
 
   if (!unpacker->pixels)
     unpacker->pixels = g_try_malloc0_n (image->height, stride);
@@ -102,7 +103,7 @@ unpack_band (void *data, int first_row, int end_row)
 {
   const GstRelaxFrame *frame = data;
   const GstVideoFormatInfo *format = frame->info->finfo;
-  const gsize bytes = pixel_bytes (&frame->image);
+  const gsize bytes = gst_relax_packed_pixel_bytes (&frame->image);
   const int width = stored_width (frame);
 
   for (int y = first_row; y < end_row; y++) {

@@ -9,6 +9,9 @@ typedef struct {
   guint8 *pixels;
 } GstRelaxUnpacker;
 
+/* Of an unpacked image, or any other with four samples in each pixel. */
+gsize gst_relax_packed_pixel_bytes (const RelaxImage *image);
+
 /* Points the frame's image at the unpacker's memory. Returns FALSE if there is none to be had.
  * Clear the unpacker before a frame of other caps. */
 gboolean gst_relax_unpacker_lend (GstRelaxUnpacker *unpacker, GstRelaxFrame *frame);

@@ -9,33 +9,39 @@ if plugin_dir == ''
 endif
 plugin_dir = get_option('prefix') / plugin_dir
 
+# What reads and writes text. The fuzzer builds these too.
+plugin_text_sources = files(
+  'gstrelaxdecimal.c',
+  'gstrelaxgeometry.c',
+  'gstrelaxjson.c',
+  'gstrelaxlist.c',
+  'gstrelaxmeans.c',
+  'gstrelaxroi.c',
+  'gstrelaxselect.c',
+  'gstrelaxsvg.c',
+)
+
 plugin = library('gstrelax',
   'gstlbpsegment.c',
   'gstrelaxalpha.c',
   'gstrelaxanalytics.c',
   'gstrelaxcaps.c',
-  'gstrelaxdecimal.c',
+  'gstrelaxcopy.c',
   'gstrelaxedge.c',
   'gstrelaxexport.c',
   'gstrelaxfilter.c',
   'gstrelaxformat.c',
   'gstrelaxframe.c',
-  'gstrelaxgeometry.c',
-  'gstrelaxjson.c',
-  'gstrelaxlist.c',
-  'gstrelaxmeans.c',
   'gstrelaxmeta.c',
   'gstrelaxpool.c',
   'gstrelaxpreset.c',
   'gstrelaxprocess.c',
   'gstrelaxproperties.c',
-  'gstrelaxroi.c',
-  'gstrelaxselect.c',
-  'gstrelaxsvg.c',
   'gstrelaxunpacker.c',
   'gstrelaxwarp.c',
   'gstrelaxwarpgeometry.c',
   'plugin.c',
+  plugin_text_sources,
   c_args: gobject_args + analytics_args + [
     '-DPACKAGE="@0@"'.format(meson.project_name()),
     '-DVERSION="@0@"'.format(meson.project_version()),

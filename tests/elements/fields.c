@@ -36,16 +36,6 @@ GST_START_TEST (interlaced_input_has_no_comb_edges)
 }
 GST_END_TEST
 
-static GstVideoInfo
-interlaced_info (GstVideoFormat format, GstVideoInterlaceMode mode, int height)
-{
-  GstVideoInfo info;
-
-  fail_unless (gst_video_info_set_interlaced_format (&info, format, mode, SCENE_WIDTH, height));
-  info.fps_n = GST_SECOND / FRAME_DURATION;
-  return info;
-}
-
 GST_START_TEST (a_field_alone_is_a_picture_of_half_the_height)
 {
   static const GstVideoFormat formats[] = { GST_VIDEO_FORMAT_UYVY, GST_VIDEO_FORMAT_NV12,
@@ -55,7 +45,7 @@ GST_START_TEST (a_field_alone_is_a_picture_of_half_the_height)
   for (guint i = 0; i < G_N_ELEMENTS (formats); i++) {
     GstVideoInfo half = video_info (formats[i], SCENE_WIDTH, SCENE_HEIGHT / 2);
     GstVideoInfo alternate =
-        interlaced_info (formats[i], GST_VIDEO_INTERLACE_MODE_ALTERNATE, SCENE_HEIGHT);
+        interlaced_info (formats[i], GST_VIDEO_INTERLACE_MODE_ALTERNATE, SCENE_WIDTH, SCENE_HEIGHT);
     g_autoptr (Rig) pictures = rig_new (launch, &half);
     g_autoptr (Rig) fields = rig_new (launch, &alternate);
     GstVideoInfo out = rig_output_info (fields);
@@ -93,7 +83,7 @@ GST_START_TEST (chroma_is_painted_field_by_field)
 
   for (int height = 94; height <= 100; height += 2) {
     GstVideoInfo info =
-        interlaced_info (formats[__i__], GST_VIDEO_INTERLACE_MODE_INTERLEAVED, height);
+        interlaced_info (formats[__i__], GST_VIDEO_INTERLACE_MODE_INTERLEAVED, SCENE_WIDTH, height);
     g_autoptr (Rig) finder = rig_new ("relaxedge", &info);
     g_autoptr (Rig) painter = rig_new ("relaxedge output=overlay overlay-color=0xffff0000", &info);
     g_autoptr (GstBuffer) input = quarters_frame (&info, shades, 0, 0);

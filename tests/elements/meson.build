@@ -13,14 +13,14 @@ element_test_args = gobject_args + analytics_args + [
   '-DSCRATCH_DIR="@0@"'.format(meson.current_build_dir() / 'scratch'),
   '-DSANITIZED=@0@'.format(get_option('b_sanitize') == 'none' ? 0 : 1),
 ]
-rig_lib = static_library('rig', 'rig.c', 'scene.c',
+rig_lib = static_library('rig', 'rig.c', 'scene.c', 'wellformed.c',
   c_args: element_test_args,
   dependencies: element_test_deps,
 )
 
 names = [
-  'buffers', 'fields', 'formats', 'live', 'means', 'meta', 'negotiation', 'presets', 'properties',
-  'streams', 'travel', 'unpacking',
+  'buffers', 'compositing', 'export', 'fields', 'formats', 'geometry', 'lists', 'live', 'meta',
+  'negotiation', 'presets', 'properties', 'streams', 'travel', 'unpacking',
 ]
 foreach name : names
   test(name,

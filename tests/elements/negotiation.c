@@ -4,11 +4,38 @@
 
 #include "rig.h"
 
+/* The nearest to the input. */
+static GstVideoFormat
+with_alpha (GstVideoFormat input, gboolean may_be_planar)
+{
+  switch (input) {
+    case GST_VIDEO_FORMAT_I420:
+    case GST_VIDEO_FORMAT_YV12:
+    case GST_VIDEO_FORMAT_NV12:
+    case GST_VIDEO_FORMAT_NV21:
+    case GST_VIDEO_FORMAT_A420:
+      return may_be_planar ? GST_VIDEO_FORMAT_A420 : GST_VIDEO_FORMAT_AYUV;
+    case GST_VIDEO_FORMAT_RGBx:
+    case GST_VIDEO_FORMAT_RGBA:
+      return GST_VIDEO_FORMAT_RGBA;
+    case GST_VIDEO_FORMAT_BGRx:
+    case GST_VIDEO_FORMAT_BGRA:
+      return GST_VIDEO_FORMAT_BGRA;
+    case GST_VIDEO_FORMAT_xBGR:
+    case GST_VIDEO_FORMAT_ABGR:
+      return GST_VIDEO_FORMAT_ABGR;
+    default:
+      return gst_video_format_get_info (input)->unpack_format;
+  }
+}
+
 static GstVideoFormat
 expected_format (const Mode *mode, GstVideoFormat input)
 {
   const gboolean painted = !g_str_has_suffix (mode->launch, "passthrough");
 
+  if (mode->product == MAKES_LAYER)
+    return with_alpha (input, g_str_has_suffix (mode->launch, "cutout"));
   if (mode->product == MAKES_PICTURE)
     return input == GST_VIDEO_FORMAT_RGB8P && painted ? GST_VIDEO_FORMAT_ARGB : input;
   return mode->product == MAKES_LABELS ? GST_VIDEO_FORMAT_RGB8P : GST_VIDEO_FORMAT_GRAY8;
@@ -16,11 +43,13 @@ expected_format (const Mode *mode, GstVideoFormat input)
 
 GST_START_TEST (every_format_works_in_every_mode)
 {
+  g_autoptr (Rig) rig = rig_new_in_format (modes[__i__].launch, GST_VIDEO_FORMAT_I420);
+
   for (const GstVideoFormat *format = input_formats (); *format; format++) {
     GstVideoInfo in = video_info (*format, 67, 45);
     in.par_n = 4;
     in.par_d = 3;
-    g_autoptr (Rig) rig = rig_new (modes[__i__].launch, &in);
+    rig_change_caps (rig, &in);
     g_autoptr (GstBuffer) buffer = rig_push (rig, noisy_frame (&in, 3));
     GstVideoInfo out = rig_output_info (rig);
 
@@ -219,10 +248,13 @@ GST_END_TEST
 GST_START_TEST (any_output_can_follow_any_other)
 {
   GstVideoFormat format = __i__ ? GST_VIDEO_FORMAT_GRAY8 : GST_VIDEO_FORMAT_I420;
+  GstVideoInfo info = video_info (format, SCENE_WIDTH, SCENE_HEIGHT);
 
-  for (int from = 0; from < N_MODES; from++) {
-    for (int to = 0; to < N_MODES; to++) {
-      g_auto (GStrv) target = g_strsplit (modes[to].launch, "=", 2);
+  for (int to = 0; to < N_MODES; to++) {
+    g_auto (GStrv) target = g_strsplit (modes[to].launch, "=", 2);
+    g_autoptr (GBytes) fresh = play_fresh (modes[to].launch, &info, 1, 1);
+
+    for (int from = 0; from < N_MODES; from++) {
       if (!g_str_has_prefix (modes[from].launch, target[0]))
         continue;
 
@@ -231,7 +263,6 @@ GST_START_TEST (any_output_can_follow_any_other)
       g_bytes_unref (rig_play (rig, 0, 1));
       gst_util_set_object_arg (G_OBJECT (rig->element), "output", target[1]);
       g_autoptr (GBytes) switched = rig_play (rig, 1, 1);
-      g_autoptr (GBytes) fresh = play_fresh (modes[to].launch, &rig->info, 1, 1);
 
       fail_unless_equals_int (
           rig_output_info (rig).finfo->format, expected_format (&modes[to], format));

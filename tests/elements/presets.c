@@ -86,9 +86,21 @@ GST_START_TEST (a_saved_preset_loads_and_hides_a_built_in_one)
 }
 GST_END_TEST
 
+GST_START_TEST (a_saved_preset_keeps_its_texts)
+{
+  g_autoptr (GstElement) original =
+      element_new (__i__ ? "lbpsegment select=#00ff00"
+                         : "lbpsegment select=0,3 roi=\"-1.5,2 30,40; 0,0 9,0 9,9\"");
+
+  fail_unless (gst_preset_save_preset (GST_PRESET (original), "mine"));
+  g_autoptr (GstElement) loaded = load ("lbpsegment select=all roi=\"0,0 5,5\"", "mine");
+  fail_unless (gst_preset_delete_preset (GST_PRESET (original), "mine"));
+  fail_unless (have_same_settings (loaded, original));
+}
+GST_END_TEST
+
 GST_START_TEST (each_built_in_preset_differs_and_works)
 {
-
   g_autoptr (GstElement) defaults = element_new (elements[__i__]);
   g_auto (GStrv) names = gst_preset_get_preset_names (GST_PRESET (defaults));
 
@@ -109,10 +121,57 @@ GST_START_TEST (each_built_in_preset_differs_and_works)
 }
 GST_END_TEST
 
-GST_START_TEST (a_launch_line_combines_a_preset_with_other_properties)
+/* Of the first of the things, as 0xRRGGBB: its middle, its left edge, and the ground beside it. */
+static const struct {
+  const gchar *launch;
+  guint32 inside, edge, outside;
+} looks[] = {
+  { "relaxedge @preset=sketch", 0xffffff, 0x000000, 0xffffff },
+  { "relaxedge @preset=peaking", 0xf0d0c0, 0xff0000, 0x208030 },
+  { "relaxedge @preset=detail output=overlay line-width=3", 0xf0d0c0, 0x00ff00, 0x208030 },
+  { "relaxedge @preset=outlines output=overlay line-width=5", 0xf0d0c0, 0x00ff00, 0x208030 },
+};
+
+GST_START_TEST (presets_that_draw_look_as_they_should)
+{
+  g_autoptr (Rig) rig = rig_new_in_format (looks[__i__].launch, GST_VIDEO_FORMAT_RGB);
+  g_autoptr (GBytes) picture = rig_process (rig, things_frame (&rig->info, 0));
+  const guint8 *edge = (const guint8 *) g_bytes_get_data (picture, NULL) +
+                       3 * ((things[0].y + things[0].h / 2) * SCENE_WIDTH + things[0].x);
+
+  fail_unless_equals_int_hex (GST_READ_UINT24_BE (edge + 3 * 10), looks[__i__].inside);
+  fail_unless_equals_int_hex (GST_READ_UINT24_BE (edge), looks[__i__].edge);
+  fail_unless_equals_int_hex (GST_READ_UINT24_BE (edge - 3 * 10), looks[__i__].outside);
+}
+GST_END_TEST
+
+static gboolean
+is_print (int i)
+{
+  return i % SCENE_WIDTH % 16 / 3 == 2 && i / SCENE_WIDTH % 24 / 12 == 1;
+}
+
+/* The paper on the left is darker than the print on the right. */
+GST_START_TEST (document_gives_black_on_white_under_uneven_light)
+{
+  g_autoptr (Rig) rig = rig_new_in_format ("lbpsegment @preset=document", GST_VIDEO_FORMAT_GRAY8);
+  guint8 *lit = g_malloc (rig->info.size);
+  int wrong = 0;
+
+  for (int i = 0; i < SCENE_WIDTH * SCENE_HEIGHT; i++)
+    lit[i] = (80 + 5 * (i % SCENE_WIDTH) / 4) * (is_print (i) ? 2 : 5) / 5;
+  g_autoptr (GBytes) page = rig_process (rig, gst_buffer_new_wrapped (lit, rig->info.size));
+  const guint8 *greys = g_bytes_get_data (page, NULL);
+  for (int i = 0; i < SCENE_WIDTH * SCENE_HEIGHT; i++)
+    wrong += is_print (i) ? greys[i] > 64 : greys[i] < 192;
+  fail_unless_equals_int (wrong, 0);
+}
+GST_END_TEST
+
+GST_START_TEST (a_preset_in_a_launch_line_wins_only_over_what_it_sets)
 {
   g_autoptr (GstElement) named =
-      element_new ("relaxedge @preset=paper p-e=0.01 color=true update=1");
+      element_new ("relaxedge @preset=paper warm-start=true p-e=0.01 color=true update=1");
   g_autoptr (GstElement) spelt =
       element_new ("relaxedge evidence=differences warm-start=false p-e=0.01 color=true update=1");
 
@@ -127,5 +186,8 @@ add_tests (TCase *tests)
   tcase_add_loop_test (tests, a_file_from_the_first_release_opens_whole, 0, N_ELEMENTS);
   tcase_add_loop_test (tests, a_saved_preset_loads_and_hides_a_built_in_one, 0, N_ELEMENTS);
   tcase_add_loop_test (tests, each_built_in_preset_differs_and_works, 0, N_ELEMENTS);
-  tcase_add_test (tests, a_launch_line_combines_a_preset_with_other_properties);
+  tcase_add_loop_test (tests, a_saved_preset_keeps_its_texts, 0, 2);
+  tcase_add_loop_test (tests, presets_that_draw_look_as_they_should, 0, G_N_ELEMENTS (looks));
+  tcase_add_test (tests, document_gives_black_on_white_under_uneven_light);
+  tcase_add_test (tests, a_preset_in_a_launch_line_wins_only_over_what_it_sets);
 }

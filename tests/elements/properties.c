@@ -48,9 +48,6 @@ GST_START_TEST (settings_start_at_their_defaults_and_may_change_while_playing)
 }
 GST_END_TEST
 
-/* Pairs of means on either side of the scene's, so that confidence is never saturated. */
-#define IN_DOUBT "lbpsegment output=confidence means=36,44,96,104,156,164"
-
 static const struct {
   const gchar *launch;
   const gchar *property;
@@ -64,6 +61,15 @@ static const struct {
   { "relaxedge output=probability", "evidence", "differences" },
   { "relaxedge output=probability", "update", "kittler-hancock" },
   { "relaxedge output=overlay", "overlay-color", "0x80ff00ff" },
+  { "relaxedge output=overlay", "background-color", "0x80ff00ff" },
+  { "relaxedge output=lines", "line-width", "3.5" },
+  { "relaxedge output=lines", "max-blur", "0.01" },
+  { "relaxedge output=lines", "roi", "10,10 100,80" },
+  { "lbpsegment output=cutout", "roi", "10,10 100,20 60,90" },
+  { "lbpsegment output=cutout select=0", "invert", "true" },
+  { "lbpsegment output=matte select=darkest", "select", "brightest" },
+  { "lbpsegment output=overlay", "regions", "true" },
+  { "lbpsegment output=overlay regions=true", "min-area", "100000" },
   { IN_DOUBT, "p-e", "0.4" },
   { IN_DOUBT, "iterations", "0" },
   { IN_DOUBT, "sigma", "100" },
@@ -90,7 +96,7 @@ GST_START_TEST (a_change_takes_effect_on_the_next_frame)
   const gchar *warm = changes[__i__].launch;
   g_autofree gchar *cold = g_strconcat (warm, " warm-start=false", NULL);
   g_autofree gchar *changed =
-      g_strdup_printf ("%s %s=%s", cold, changes[__i__].property, changes[__i__].value);
+      g_strdup_printf ("%s %s=\"%s\"", cold, changes[__i__].property, changes[__i__].value);
   g_autoptr (GBytes) warm_without = play_fresh (warm, &info, 0, 3);
   g_autoptr (GBytes) warm_across = play_across_change (warm, &info, __i__);
   g_autoptr (GBytes) cold_with = play_fresh (changed, &info, 2, 1);
@@ -124,11 +130,24 @@ GST_START_TEST (a_controller_sets_each_frame_by_its_stream_time)
 }
 GST_END_TEST
 
-static void
-set_extreme (GstElement *element, GParamSpec *pspec, GRand *rand)
+static const gchar *
+extreme_text (const gchar *property, GRand *rand)
 {
   static const gchar *const means[] = { "", "0,65535", "#000000,#ffffff,7,7",
     "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31" };
+  static const gchar *const selections[] = { "", "all", "0,31", "#00ff00" };
+  static const gchar *const rois[] = { "", "0,0 1,1", "-1e6,-1e6 1e6,1e6",
+    "3,3 1e6,20 9,37; 40,0 50,9" };
+  const int choice = g_rand_int_range (rand, 0, G_N_ELEMENTS (means));
+
+  if (g_str_equal (property, "means"))
+    return means[choice];
+  return g_str_equal (property, "roi") ? rois[choice] : selections[choice];
+}
+
+static void
+set_extreme (GstElement *element, GParamSpec *pspec, GRand *rand)
+{
   gboolean high = g_rand_boolean (rand);
 
   if (G_IS_PARAM_SPEC_DOUBLE (pspec)) {
@@ -141,7 +160,7 @@ set_extreme (GstElement *element, GParamSpec *pspec, GRand *rand)
     GEnumClass *range = G_PARAM_SPEC_ENUM (pspec)->enum_class;
     g_object_set (element, pspec->name, g_rand_int_range (rand, 0, range->maximum + 1), NULL);
   } else if (G_IS_PARAM_SPEC_STRING (pspec)) {
-    g_object_set (element, pspec->name, means[g_rand_int (rand) % G_N_ELEMENTS (means)], NULL);
+    g_object_set (element, pspec->name, extreme_text (pspec->name, rand), NULL);
   } else {
     g_object_set (element, pspec->name, high, NULL);
   }

@@ -8,8 +8,7 @@
 
 const gchar *const elements[N_ELEMENTS] = { "relaxedge", "lbpsegment" };
 const gchar *const meta_names[N_ELEMENTS] = { "GstRelaxEdgeMeta", "GstLbpSegmentMeta" };
-const gchar *const remembering[N_ELEMENTS] = { "relaxedge output=probability",
-  "lbpsegment output=confidence sigma=30" };
+const gchar *const remembering[N_ELEMENTS] = { "relaxedge output=probability", IN_DOUBT };
 
 const Mode modes[N_MODES] = {
   { "relaxedge output=edges", MAKES_MAP },
@@ -18,11 +17,14 @@ const Mode modes[N_MODES] = {
   { "relaxedge output=overlay", MAKES_PICTURE },
   { "relaxedge output=mask", MAKES_PICTURE },
   { "relaxedge output=passthrough", MAKES_PICTURE },
+  { "relaxedge output=lines", MAKES_LAYER },
   { "lbpsegment output=labels", MAKES_LABELS },
   { "lbpsegment output=mean", MAKES_PICTURE },
   { "lbpsegment output=confidence", MAKES_MAP },
   { "lbpsegment output=overlay", MAKES_PICTURE },
   { "lbpsegment output=passthrough", MAKES_PICTURE },
+  { "lbpsegment output=matte", MAKES_MAP },
+  { "lbpsegment output=cutout", MAKES_LAYER },
 };
 
 GstElement *
@@ -138,6 +140,22 @@ play_fresh (const gchar *launch, const GstVideoInfo *info, int first, int count)
 
   rig_free (rig);
   return pixels;
+}
+
+GstBuffer *
+play_through (const gchar *launch, GstBuffer *input, GstVideoInfo *out)
+{
+  GstVideoInfo info = video_info (GST_VIDEO_FORMAT_I420, SCENE_WIDTH, SCENE_HEIGHT);
+  GstHarness *harness = gst_harness_new_parse (launch);
+
+  gst_harness_set_src_caps (harness, gst_video_info_to_caps (&info));
+  GstBuffer *output = gst_harness_push_and_pull (
+      harness, input ? input : quarters_frame (&info, grey_quarters, 0, 0));
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (harness->sinkpad);
+
+  fail_unless (output && (!out || gst_video_info_from_caps (out, caps)), "%s", launch);
+  gst_harness_teardown (harness);
+  return output;
 }
 
 void

@@ -8,12 +8,13 @@
 #include "scene.h"
 
 #define N_ELEMENTS 2
-#define N_MODES 11
+#define N_MODES 14
 
 typedef enum {
   MAKES_MAP,
   MAKES_LABELS,
   MAKES_PICTURE,
+  MAKES_LAYER, /* with alpha, to lay over other video */
 } Product;
 
 /* An element with one of its outputs. */
@@ -25,6 +26,9 @@ typedef struct {
 extern const gchar *const elements[N_ELEMENTS];
 extern const gchar *const meta_names[N_ELEMENTS];
 extern const Mode modes[N_MODES];
+
+/* Pairs of means on either side of the scene's, so that confidence is never saturated. */
+#define IN_DOUBT "lbpsegment output=confidence means=36,44,96,104,156,164"
 
 /* Each element with an output that differs between a warm start and a cold one. */
 extern const gchar *const remembering[N_ELEMENTS];
@@ -69,6 +73,10 @@ GBytes *rig_play (Rig *rig, int first, int count);
 
 /* The same from a new element. */
 GBytes *play_fresh (const gchar *launch, const GstVideoInfo *info, int first, int count);
+
+/* What comes out of a launch line for one I420 frame of the scene's size, which it takes. Without
+ * `input` that is clean grey quarters. `out` may be NULL. */
+GstBuffer *play_through (const gchar *launch, GstBuffer *input, GstVideoInfo *out);
 
 /* Fails the test unless the bus holds a warning or an error that contains `text`. */
 void rig_expect_message (Rig *rig, GstMessageType type, const gchar *text);

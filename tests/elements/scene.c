@@ -3,8 +3,10 @@
 
 #include <gst/check/check.h>
 #include <math.h>
+#include <string.h>
 
 const Quarters grey_quarters = { 0x282828, 0x646464, 0xa0a0a0, 0xdcdcdc };
+const GstVideoRectangle things[N_THINGS] = { { 16, 20, 32, 24 }, { 80, 56, 20, 16 } };
 
 GstVideoInfo
 video_info (GstVideoFormat format, int width, int height)
@@ -16,15 +18,23 @@ video_info (GstVideoFormat format, int width, int height)
   return info;
 }
 
-/* Near enough to a standard normal: the sum of three uniform draws. */
+GstVideoInfo
+interlaced_info (GstVideoFormat format, GstVideoInterlaceMode mode, int width, int height)
+{
+  GstVideoInfo info;
+
+  fail_unless (gst_video_info_set_interlaced_format (&info, format, mode, width, height));
+  info.fps_n = GST_SECOND / FRAME_DURATION;
+  return info;
+}
+
+/* Near enough to a standard normal: the sum of three uniform bytes. */
 static double
 gaussian (GRand *rand)
 {
-  double sum = 0;
+  const guint32 bytes = g_rand_int (rand);
 
-  for (int i = 0; i < 3; i++)
-    sum += g_rand_double_range (rand, -1, 1);
-  return sum;
+  return ((bytes & 0xff) + (bytes >> 8 & 0xff) + (bytes >> 16 & 0xff)) / 127.5 - 3;
 }
 
 /* GStreamer's own packing overruns some formats at odd sizes, hence the slack. */
@@ -57,8 +67,10 @@ convert (GstBuffer *buffer, const GstVideoInfo *from, const GstVideoInfo *to)
   return result;
 }
 
-GstBuffer *
-quarters_frame (const GstVideoInfo *info, const Quarters shades, double noise, int index)
+typedef guint32 (*Shader) (const GstVideoInfo *info, int x, int y, gconstpointer data);
+
+static GstBuffer *
+draw_frame (const GstVideoInfo *info, Shader shader, gconstpointer scene, double noise, int index)
 {
   GstVideoInfo rgb = video_info (GST_VIDEO_FORMAT_RGBx, info->width, info->height);
   g_autoptr (GRand) rand = g_rand_new_with_seed (index);
@@ -68,7 +80,7 @@ quarters_frame (const GstVideoInfo *info, const Quarters shades, double noise, i
   rgb.interlace_mode = info->interlace_mode;
   for (int y = 0; y < info->height; y++) {
     for (int x = 0; x < info->width; x++) {
-      guint32 shade = shades[(y >= info->height / 2) * 2 + (x >= info->width / 2)];
+      guint32 shade = shader (info, x, y, scene);
       long offset = lround (noise * gaussian (rand));
       guint8 *pixel = data + ((gsize) y * info->width + x) * 4;
 
@@ -82,6 +94,37 @@ quarters_frame (const GstVideoInfo *info, const Quarters shades, double noise, i
   GST_BUFFER_PTS (buffer) = index * FRAME_DURATION;
   GST_BUFFER_DURATION (buffer) = FRAME_DURATION;
   return buffer;
+}
+
+static guint32
+shade_quarters (const GstVideoInfo *info, int x, int y, gconstpointer shades)
+{
+  return ((const guint32 *) shades)[(y >= info->height / 2) * 2 + (x >= info->width / 2)];
+}
+
+GstBuffer *
+quarters_frame (const GstVideoInfo *info, const Quarters shades, double noise, int index)
+{
+  return draw_frame (info, shade_quarters, shades, noise, index);
+}
+
+/* The scene is stretched to the size of the frame. */
+static guint32
+shade_things (const GstVideoInfo *info, int x, int y, gconstpointer index)
+{
+  x = x * SCENE_WIDTH / info->width - THING_SPEED * *(const int *) index;
+  y = y * SCENE_HEIGHT / info->height;
+  for (const GstVideoRectangle *thing = things; thing < things + N_THINGS; thing++) {
+    if (x >= thing->x && x < thing->x + thing->w && y >= thing->y && y < thing->y + thing->h)
+      return 0xf0d0c0;
+  }
+  return 0x208030;
+}
+
+GstBuffer *
+things_frame (const GstVideoInfo *info, int index)
+{
+  return draw_frame (info, shade_things, &index, 0, index);
 }
 
 GstBuffer *
@@ -139,12 +182,16 @@ unpack (GstBuffer *buffer, const GstVideoInfo *info)
   /* GStreamer 1.22 leaves no room for the last pixel of an odd width. */
   const int width = info->finfo->format == GST_VIDEO_FORMAT_UYVP ? info->width & ~1 : info->width;
   guint8 *pixels = g_malloc0 (row_bytes * rows);
+  /* It also swaps the chroma of VYUY in a row that is not aligned. */
+  g_autofree guint8 *row = g_malloc0 (row_bytes);
   GstVideoFrame frame;
 
   fail_unless (gst_video_frame_map (&frame, info, buffer, GST_MAP_READ));
-  for (guint y = 0; y < rows; y++)
-    info->finfo->unpack_func (info->finfo, pack_flags (info), pixels + y * row_bytes, frame.data,
-        frame.info.stride, 0, y, width);
+  for (guint y = 0; y < rows; y++) {
+    info->finfo->unpack_func (
+        info->finfo, pack_flags (info), row, frame.data, frame.info.stride, 0, y, width);
+    memcpy (pixels + y * row_bytes, row, row_bytes);
+  }
   gst_video_frame_unmap (&frame);
   return g_bytes_new_take (pixels, row_bytes * rows);
 }

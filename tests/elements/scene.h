@@ -17,6 +17,9 @@ extern const Quarters grey_quarters;
 /* At 25 frames a second. */
 GstVideoInfo video_info (GstVideoFormat format, int width, int height);
 
+GstVideoInfo interlaced_info (
+    GstVideoFormat format, GstVideoInterlaceMode mode, int width, int height);
+
 /* Frame `index` of a stream. The noise is the same in red, green and blue, and seeded by `index`.
  */
 GstBuffer *quarters_frame (
@@ -24,6 +27,12 @@ GstBuffer *quarters_frame (
 
 /* Grey quarters under SCENE_NOISE. */
 GstBuffer *noisy_frame (const GstVideoInfo *info, int index);
+
+/* Two bright blocks on green, which move THING_SPEED pixels to the right in each frame. */
+#define N_THINGS 2
+#define THING_SPEED 2
+extern const GstVideoRectangle things[N_THINGS]; /* in frame 0, the larger first */
+GstBuffer *things_frame (const GstVideoInfo *info, int index);
 
 /* Takes `buffer`. */
 GstBuffer *convert (GstBuffer *buffer, const GstVideoInfo *from, const GstVideoInfo *to);

@@ -238,7 +238,7 @@ count_threads (void)
 
 typedef struct {
   Rig *rig;
-  GstBuffer *frames[HISTORY];
+  GstBuffer *const *frames; /* HISTORY of them */
   GThread *thread;
 } Stream;
 
@@ -248,24 +248,24 @@ play_stream (gpointer data)
   Stream *stream = data;
 
   for (int index = 0; index < HISTORY - 1; index++)
-    gst_buffer_unref (rig_push (stream->rig, stream->frames[index]));
-  return rig_process (stream->rig, stream->frames[HISTORY - 1]);
+    gst_buffer_unref (rig_push (stream->rig, gst_buffer_ref (stream->frames[index])));
+  return rig_process (stream->rig, gst_buffer_ref (stream->frames[HISTORY - 1]));
 }
 
 GST_START_TEST (sixteen_streams_match_their_solo_runs_on_shared_threads)
 {
+  /* Large enough to be split between threads. */
+  GstVideoInfo info = video_info (GST_VIDEO_FORMAT_I420, 642, 480);
+  GstBuffer *frames[N_PIPELINES + HISTORY];
   Stream streams[N_PIPELINES];
   GBytes *together[N_PIPELINES];
 
   /* Frames are made beforehand, so that the threads spend their time in the elements. */
-  for (int i = 0; i < N_PIPELINES; i++) {
-    /* Large enough to be split between threads. */
-    GstVideoInfo info = video_info (GST_VIDEO_FORMAT_I420, 640 + 2 * i, 480);
-
-    streams[i].rig = rig_new (modes[i % N_MODES].launch, &info);
-    for (int index = 0; index < HISTORY; index++)
-      streams[i].frames[index] = noisy_frame (&info, index);
-  }
+  for (guint index = 0; index < G_N_ELEMENTS (frames); index++)
+    frames[index] = noisy_frame (&info, index);
+  for (int i = 0; i < N_PIPELINES; i++)
+    streams[i] =
+        (Stream){ .rig = rig_new (modes[i % N_MODES].launch, &info), .frames = frames + i };
   for (int i = 0; i < N_PIPELINES; i++)
     streams[i].thread = g_thread_new ("stream", play_stream, &streams[i]);
   for (int i = 0; i < N_PIPELINES; i++)
@@ -273,11 +273,14 @@ GST_START_TEST (sixteen_streams_match_their_solo_runs_on_shared_threads)
 
   for (int i = 0; i < N_PIPELINES; i++) {
     g_autoptr (Rig) rig = streams[i].rig;
-    g_autoptr (GBytes) solo = play_fresh (rig->launch, &rig->info, 0, HISTORY);
+    g_autoptr (Rig) alone = rig_new (rig->launch, &info);
+    g_autoptr (GBytes) solo = play_stream (&(Stream){ .rig = alone, .frames = frames + i });
 
     fail_unless (g_bytes_equal (together[i], solo), "%s", rig->launch);
     g_bytes_unref (together[i]);
   }
+  for (guint index = 0; index < G_N_ELEMENTS (frames); index++)
+    gst_buffer_unref (frames[index]);
 }
 GST_END_TEST
 

@@ -8,23 +8,6 @@
 
 #define BOTH "relaxedge output=passthrough ! lbpsegment output=passthrough"
 
-/* What comes out of a launch line for one clean frame, and its size. */
-static GstBuffer *
-play_through (const gchar *launch, GstBuffer *input, GstVideoInfo *out)
-{
-  GstVideoInfo info = video_info (GST_VIDEO_FORMAT_I420, SCENE_WIDTH, SCENE_HEIGHT);
-  GstHarness *harness = gst_harness_new_parse (launch);
-
-  gst_harness_set_src_caps (harness, gst_video_info_to_caps (&info));
-  GstBuffer *output = gst_harness_push_and_pull (
-      harness, input ? input : quarters_frame (&info, grey_quarters, 0, 0));
-  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (harness->sinkpad);
-
-  fail_unless (output && gst_video_info_from_caps (out, caps));
-  gst_harness_teardown (harness);
-  return output;
-}
-
 static GBytes *
 labels_of (GstBuffer *buffer, int element, const GstVideoInfo *size)
 {
@@ -155,14 +138,16 @@ GST_END_TEST
 GST_START_TEST (the_meta_is_serialised_with_a_byte_for_each_label)
 {
   GstVideoInfo size;
-  g_autoptr (GstBuffer) sent = play_through (BOTH, NULL, &size);
+  g_autoptr (GstBuffer) sent = play_through (
+      "relaxedge output=passthrough contours=true ! lbpsegment regions=true attach-meta=true", NULL,
+      &size);
   g_autoptr (GstBuffer) received = gst_buffer_new ();
   g_autoptr (GByteArray) wire = g_byte_array_new ();
   guint32 consumed;
 
   fail_unless (gst_meta_serialize_simple (
       &gst_buffer_get_custom_meta (sent, meta_names[__i__])->meta, wire));
-  fail_unless (wire->len < SCENE_WIDTH * SCENE_HEIGHT + 1000);
+  fail_unless (wire->len < SCENE_WIDTH * SCENE_HEIGHT + 4000);
   fail_unless (gst_meta_deserialize (received, wire->data, wire->len, &consumed));
   fail_unless (gst_structure_is_equal (
       get_meta (sent, meta_names[__i__]), get_meta (received, meta_names[__i__])));
