@@ -43,8 +43,13 @@ gst_relax_alpha_prefer (GstCaps *caps, const GstCaps *input)
   if (!gst_video_info_from_caps (&from, input))
     return caps;
 
-  const GstVideoFormat choices[] = { gst_relax_alpha_format (from.finfo),
-    from.finfo->unpack_format };
+  /* Failing the nearest, any format of the same family keeps the input's colours. */
+  const gboolean is_rgb = GST_VIDEO_INFO_IS_RGB (&from);
+  const GstVideoFormat choices[] = { gst_relax_alpha_format (from.finfo), from.finfo->unpack_format,
+    is_rgb ? GST_VIDEO_FORMAT_BGRA : GST_VIDEO_FORMAT_AYUV,
+    is_rgb ? GST_VIDEO_FORMAT_RGBA : GST_VIDEO_FORMAT_VUYA,
+    is_rgb ? GST_VIDEO_FORMAT_ARGB : GST_VIDEO_FORMAT_A420,
+    is_rgb ? GST_VIDEO_FORMAT_ARGB64 : GST_VIDEO_FORMAT_AYUV64 };
   for (guint i = 0; i < G_N_ELEMENTS (choices); i++) {
     g_autoptr (GstCaps) wanted = gst_caps_copy (input);
     const GstVideoColorimetry colors = gst_relax_alpha_colorimetry (&from);

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* No library writes points fast enough: gstrelaxdecimal.h has the figures. */
 #include <math.h>
 
 #include "gstrelaxdecimal.h"

@@ -20,6 +20,7 @@ STAND_INS = (
     (r"\bvideotestsrc\b(?![^!]*num-buffers)", f"videotestsrc {FRAMES}"),
     (r"\bfilesrc location=\S+", f"filesrc location={CLIP}"),
     (r"\b(autovideosink|ximagesink|appsink)\b", "fakesink"),
+    (r" \| .*", ""),
 )
 
 

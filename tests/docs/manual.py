@@ -12,10 +12,18 @@ ROOT = Path(__file__).resolve().parents[2]
 HANG_TIMEOUT = 120
 
 
+def launch_lines_in(text: str) -> list[str]:
+    joined = text.replace("\\\n", " ")
+    return re.findall(r"^[^`\n]*?(gst-launch-1\.0 .*!.*)$", joined, re.MULTILINE)
+
+
 def launch_lines(*pages: Path) -> Iterator[str]:
     for page in pages:
-        text = page.read_text().replace("\\\n", " ")
-        yield from re.findall(r"^[^`\n]*?(gst-launch-1\.0 .*!.*)$", text, re.MULTILINE)
+        yield from launch_lines_in(page.read_text())
+
+
+def section(page: str, heading: str) -> str:
+    return (ROOT / "docs" / page).read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
 
 
 def run(command: Sequence[str | Path], folder: str | None = None) -> str:

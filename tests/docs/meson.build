@@ -7,7 +7,14 @@ docs_env = {
   'XDG_DATA_HOME': meson.current_build_dir(),
 }
 
-foreach name, args : {'examples': [examples_build_dir], 'launch_lines': [], 'live_recipes': [], 'reference': []}
+docs_tests = {
+  'examples': [examples_build_dir],
+  'launch_lines': [],
+  'live_recipes': [],
+  'recipe_results': [],
+  'reference': [],
+}
+foreach name, args : docs_tests
   test(name, python,
     args: ['-B', files(name + '.py'), args],
     suite: 'docs',

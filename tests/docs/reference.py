@@ -1,13 +1,14 @@
 # SPDX-License-Identifier: MIT
 """Holds the tables of docs/reference.md to the elements themselves."""
 
+import json
 import re
 import unittest
 from typing import Any
 
 import gi
 
-from manual import ROOT
+from manual import ROOT, run, section
 
 gi.require_version("Gst", "1.0")
 from gi.repository import GObject, Gst  # noqa: E402
@@ -15,15 +16,15 @@ from gi.repository import GObject, Gst  # noqa: E402
 Gst.init([])
 
 ELEMENTS = ("relaxedge", "lbpsegment")
-PAGE = (ROOT / "docs" / "reference.md").read_text()
 Row = dict[str, str]
 
 
 def table(heading: str) -> list[Row]:
-    section = PAGE.split(f"\n## {heading}\n")[1].split("\n## ")[0].replace("`", "")
+    """The first one under the heading."""
+    text = re.findall(r"(?:^\|.*\n)+", section("reference.md", heading), re.MULTILINE)[0]
     header, _, *rows = (
         [cell.strip() for cell in line.split("|")[1:-1]]
-        for line in re.findall(r"^\|.*", section, re.MULTILINE)
+        for line in text.replace("`", "").splitlines()
     )
     return [dict(zip(header, row)) for row in rows]
 
@@ -34,8 +35,8 @@ def rows_for(name: str, heading: str) -> list[Row]:
 
 def own_properties(element: Gst.Element) -> dict[str, GObject.ParamSpec]:
     specs = element.list_properties()
-    owners = (element.__gtype__, element.__gtype__.parent)
-    return {spec.name: spec for spec in specs if spec.owner_type in owners}
+    ours = ("GstRelax", "GstLbp")
+    return {spec.name: spec for spec in specs if spec.owner_type.name.startswith(ours)}
 
 
 def spell(value: Any) -> str:
@@ -69,11 +70,14 @@ def formats(caps: Gst.Caps) -> list[str]:
 
 class Reference(unittest.TestCase):
     maxDiff = None
+    ALPHA_FORMATS = section("reference.md", "Outputs").split("### With alpha")[1].split(".")[0]
 
     def test_properties(self) -> None:
-        for name in ELEMENTS:
+        for name in (*ELEMENTS, "relaxexport"):
             element = Gst.ElementFactory.make(name)
-            rows = table("Properties of both elements") + table(f"Properties of {name}")
+            rows = table(f"Properties of {name}")
+            if name in ELEMENTS:
+                rows += table("Properties of both analysers")
             defaults = settings(element)
             self.assertEqual(
                 {row["Property"]: (row["Values"], row[name]) for row in rows},
@@ -89,7 +93,7 @@ class Reference(unittest.TestCase):
             set(re.findall(r"^ +\* (Gst\w+):([\w-]+):$", sources, re.MULTILINE)),
             {
                 (spec.owner_type.name, key)
-                for name in ELEMENTS
+                for name in (*ELEMENTS, "relaxexport")
                 for key, spec in own_properties(Gst.ElementFactory.make(name)).items()
             },
         )
@@ -112,6 +116,9 @@ class Reference(unittest.TestCase):
                 made = formats(element.get_static_pad("src").query_caps(None))
                 if row["Format"].startswith("[ids or colours]"):
                     self.assertLessEqual({"GRAY8", "RGB8P", "BGRx", "I420"}, set(made))
+                elif row["Format"].startswith("[with alpha]"):
+                    listed = re.findall(r"`([A-Z]\w+)`", self.ALPHA_FORMATS)
+                    self.assertEqual(made, listed if row["output"] == "cutout" else listed[:-1])
                 else:
                     actual = "as the input" if made == inputs else " or ".join(made)
                     self.assertEqual(row["Format"], actual)
@@ -123,6 +130,20 @@ class Reference(unittest.TestCase):
                 [row["Field"] for row in rows_for(name, "Statistics")],
                 re.findall(r"([\w-]+)=", stats),
             )
+
+    def test_json_has_the_members_of_the_example_and_of_the_tables(self) -> None:
+        shown = json.loads(section("reference.md", "JSON").split("```json")[1].split("```")[0])
+        launch = (
+            "gst-launch-1.0 -q videotestsrc pattern=ball num-buffers=1 ! relaxedge contours=true"
+            " output=passthrough ! lbpsegment regions=true ! relaxexport ! fdsink"
+        )
+        written = json.loads(run(launch.split()))
+        self.assertEqual(list(shown), list(written))
+        self.assertCountEqual(written["stats"], [row["Field"] for row in table("Statistics")])
+        for member in ("regions", "contours"):
+            fields = [name for row in table(member.title()) for name in row["Field"].split(", ")]
+            self.assertEqual(list(written[member][0]), fields)
+            self.assertEqual(list(shown[member][0]), fields)
 
     def test_presets(self) -> None:
         for name in ELEMENTS:

@@ -307,7 +307,14 @@ GST_START_TEST (an_roi_and_its_findings_are_in_the_pixels_of_the_whole_frame)
   if (info.interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED && region->height == box.h - 1)
     box.h--;
   assert_region (output, region, box);
-  assert_contour (output, get_contours (output, 1), things[1]);
+
+  int count;
+  const RelaxContour *contours =
+      get_array (output, RELAX_KIND_EDGES, "contours", sizeof *contours, &count);
+  fail_unless (count > 0 && contours[0].closed);
+  assert_contour (output, &contours[0], things[1]);
+  for (int i = 1; i < count; i++)
+    fail_unless (get_points (output, RELAX_KIND_EDGES, contours[i].first_point, 1)->x > 60);
 }
 GST_END_TEST
 

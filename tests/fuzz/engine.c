@@ -93,7 +93,7 @@ configure (Players *players, Script *script)
   settings.select_ids = (uint32_t) take (script, 256) * 0x1010101;
   settings.select_color = (uint32_t) take (script, 1 << 24);
   settings.invert = take (script, 4) == 3;
-  settings.min_area = take (script, 40);
+  settings.min_area = take (script, 8) == 7 ? G_MAXINT : take (script, 40);
   take_roi (script, &settings.roi);
   settings.p_e = take_real (script, RELAX_MIN_P_E, RELAX_MAX_P_E);
   settings.iterations = take (script, RELAX_MAX_ITERATIONS + 2);
@@ -101,9 +101,13 @@ configure (Players *players, Script *script)
   settings.warm_start = take (script, 4) < 3;
   settings.color = take (script, 2);
   settings.sensitivity = take_real (script, 0, 1);
-  settings.evidence = take (script, RELAX_EVIDENCE_DIFFERENCES + 1);
+  settings.evidence = take (script, RELAX_EVIDENCE_OUTLINES + 1);
   settings.update = take (script, RELAX_UPDATE_KITTLER_HANCOCK_EXTENDED + 1);
   settings.overlay_color = (uint32_t) take (script, 1 << 16) * 0x10001;
+  settings.background_color = take (script, 2) ? (uint32_t) take (script, 1 << 16) * 0x10001 : 0;
+  settings.line_width = take (script, 2) ? take_real (script, 1, RELAX_MAX_LINE_WIDTH) : 1;
+  settings.max_blur = take (script, 4) == 3 ? take_real (script, 0, RELAX_MAX_BLUR) : 0;
+  settings.model = take (script, RELAX_MODEL_LEVELS + 1);
   settings.transfer = take (script, RELAX_TRANSFER_HLG + 1);
   settings.classes = RELAX_MIN_CLASSES + take (script, RELAX_MAX_CLASSES);
   settings.n_means = take (script, 4) == 3 ? take (script, RELAX_MAX_CLASSES + 1) : 0;
@@ -172,6 +176,30 @@ draw (Canvas *canvas, Script *script, GRand *rand)
   }
 }
 
+/* Puts a cut-out or lines, in any format that they take, in the place of one of the outputs. */
+static void
+swap_in_alpha (Players *players, Script *script, Outputs *fast, Outputs *plain)
+{
+  static const RelaxFormat formats[] = { RELAX_FORMAT_RGBA, RELAX_FORMAT_BGRA, RELAX_FORMAT_ARGB,
+    RELAX_FORMAT_ABGR, RELAX_FORMAT_VUYA, RELAX_FORMAT_AYUV, RELAX_FORMAT_AYUV64,
+    RELAX_FORMAT_ARGB64, RELAX_FORMAT_GRAY8 };
+  const gboolean of_edges = players->kind == RELAX_KIND_EDGES;
+  const RelaxOutput output = of_edges ? RELAX_OUTPUT_LINES : RELAX_OUTPUT_CUTOUT;
+  const RelaxFormat format = formats[take (script, (int) G_N_ELEMENTS (formats) - of_edges)];
+  const RelaxImage *input = &players->input->image;
+  const int slot = take (script, fast->count);
+  /* A cut-out keeps what was there, so both start alike. */
+  g_autoptr (Canvas) ground = canvas_new (format, input->width, input->height, players->rand);
+  Outputs *const both[] = { fast, plain };
+
+  canvas_draw (ground, quilt_shade, &(Quilt){ input->width, input->height, .noise = 9 });
+  for (guint i = 0; i < G_N_ELEMENTS (both); i++) {
+    canvas_free (both[i]->canvas[slot]);
+    both[i]->canvas[slot] = canvas_copy (ground, players->rand);
+    both[i]->targets[slot] = (RelaxTarget){ output, both[i]->canvas[slot]->image };
+  }
+}
+
 static void
 process (Players *players, Script *script)
 {
@@ -180,7 +208,9 @@ process (Players *players, Script *script)
   g_autoptr (Outputs) plain = outputs_new (players->kind, copy, players->rand);
   const int offered = fast->count;
 
-  /* With only the labels wanted, the analysers take shorter paths. */
+  if (take (script, 2))
+    swap_in_alpha (players, script, fast, plain);
+  /* With only one output wanted, the analysers take shorter paths. */
   fast->count = plain->count = take (script, 2) ? offered : 1;
   for (int repeats = 1 + take (script, 3); repeats > 0; repeats--) {
     outputs_fill (fast, players->fast, players->input);

@@ -6,4 +6,13 @@ if cc.get_id() == 'clang'
     dependencies: drive_dep,
     build_by_default: false,
   )
+  if have_gstreamer
+    executable('fuzz-text', 'text.c', '../elements/wellformed.c', plugin_text_sources,
+      c_args: gobject_args,
+      include_directories: ['../elements', '../../gst'],
+      link_args: '-fsanitize=fuzzer',
+      dependencies: [engine_dep, gst_deps],
+      build_by_default: false,
+    )
+  endif
 endif
