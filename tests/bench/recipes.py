@@ -72,7 +72,8 @@ def alarm(player: Player) -> None:
 def diameter(player: Player) -> None:
     picture = scenes.washer()
     player.save("washer.png", [picture])
-    circles = re.findall(r"diameter (\S+) at (\S+),(\S+),", player.run_program("Measure a diameter"))
+    said = player.run_program("Measure a diameter")
+    circles = re.findall(r"diameter (\S+) at (\S+),(\S+),", said)
     for size, x, y in np.array(circles, float):
         cv2.circle(picture, (int(x), int(y)), round(size / 2), RED, 1, cv2.LINE_AA)
     show("diameter", {" and ".join(size for size, _, _ in circles) + " pixels": picture}, 16)

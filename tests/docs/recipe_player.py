@@ -44,7 +44,8 @@ class Player:
     def launch(self, heading: str) -> str:
         """Plays a recipe's first launch line, and returns what it printed."""
         line = launch_lines_in(section(PAGE, heading))[0]
-        return self._shell(line.replace("v4l2src", self._camera).replace("autovideosink", TO_SCREEN))
+        filmed = line.replace("v4l2src", self._camera)
+        return self._shell(filmed.replace("autovideosink", TO_SCREEN))
 
     def run_program(self, heading: str) -> str:
         program, argument = re.findall(r"^python3 (\S+) (\S+)$", section(PAGE, heading), re.M)[0]

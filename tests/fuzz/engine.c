@@ -31,7 +31,7 @@ take (Script *script, int limit)
 {
   int value = 0;
 
-  for (int reach = 1; reach < limit && script->left > 0; reach <<= 8, script->left--)
+  for (int reach = 1; reach < limit && script->left > 0; reach *= 256, script->left--)
     value = value << 8 | *script->bytes++;
   return value % limit;
 }
