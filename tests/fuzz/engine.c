@@ -159,7 +159,7 @@ draw (Canvas *canvas, Script *script, GRand *rand)
   const guint32 noise_mask = (1u << take (script, canvas->format->depth + 1)) - 1;
   const int components = CANVAS_ALPHA + take (script, 2);
   guint32 noise = g_rand_int (rand);
-  int pattern[MAX_TILE_BYTES];
+  int pattern[MAX_TILE_BYTES] = { 0 };
 
   for (int i = 0; i < period; i++)
     pattern[i] = base + gain * take (script, 256);
