@@ -201,7 +201,7 @@ rlx_workers_run (const Workers *workers, int tasks, TaskFunc func, void *context
   Job job = { .func = func,
     .context = context,
     .end = tasks,
-    .seats = min_int (workers->count, workers->capacity) - 1 };
+    .seats = workers_in_use (workers) - 1 };
   Job **link;
 
   if (job.seats == 0 || tasks == 1) {

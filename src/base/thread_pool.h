@@ -9,9 +9,16 @@
 typedef void (*TaskFunc) (void *context, int task, int worker);
 
 typedef struct {
-  int count;    /* how many may work at once, the caller included; may change between frames */
+  int count;    /* how many are asked for, the caller included; may change between frames */
   int capacity; /* how many need scratch memory; fixed for an engine's life */
 } Workers;
+
+/* Every `worker` of the next run is below this. */
+static inline int
+workers_in_use (const Workers *workers)
+{
+  return min_int (workers->count, workers->capacity);
+}
 
 /* Each engine holds the pool for its lifetime; the last to let go stops the threads. */
 void rlx_pool_acquire (void);

@@ -62,10 +62,9 @@ cells_between (Margins margins, int width)
 
 /* Cells see through noise, and pixels find the cells that are only partly black. */
 static Margins
-find_margins (const Pyramid *frame, int cell_y, int black)
+refine_margins (const Pyramid *frame, int cell_y, int black, Margins margins)
 {
   const Plane *cells = &frame->at[SCALE_CELL][0], *pixels = &frame->at[SCALE_FULL][0];
-  Margins margins = black_margins (plane_row (cells, cell_y), cells->width, black);
 
   for (int row = 0; row < CELL_SIZE && cells_between (margins, cells->width) > 0;
        row += CELL_SIZE - 1) {
@@ -169,9 +168,10 @@ probe_interior (const Plane *cells, const Margins *margins, Rect box, int black)
 }
 
 /* A framed picture is mostly lit and varied, as footage is, and fills half the frame or nearly all
- * of it one way. Otherwise the black is the background of an object, or a colour in a drawing. */
+ * of it one way. It holds most of the `spanned` cells, which are not black or lie between such.
+ * Otherwise the black is the background of an object, or a colour in a drawing. */
 static bool
-is_framed_picture (const Interior *interior, const Margins *margins, Rect box, const Plane *cells)
+is_framed_picture (const Interior *interior, const Margins *margins, Rect box, const Plane *cells, int spanned)
 {
   const float across = (float) box.width / (float) cells->width;
   const float down = (float) box.height / (float) cells->height;
@@ -179,7 +179,7 @@ is_framed_picture (const Interior *interior, const Margins *margins, Rect box, c
 
   for (int y = 0; y < cells->height; y++)
     area += cells_between (margins[y], cells->width);
-  return interior->count > 0 &&
+  return interior->count > 0 && (float) area >= MOST * (float) spanned &&
          (float) min_int (interior->lit, 2 * interior->varied) >= MOST * (float) interior->count &&
          (2 * area >= cells->width * cells->height || max_float (across, down) >= NEARLY_ALL);
 }
@@ -260,14 +260,19 @@ rlx_validity_follow (ValidityFinder *finder, const Pyramid *frame, Scene *scene)
   const Rect whole = { 0, 0, cells->width, cells->height };
   Interior interior;
   Rect box;
+  int spanned = 0;
 
-  for (int y = 0; y < cells->height; y++)
-    finder->found[y] = find_margins (frame, y, black);
+  for (int y = 0; y < cells->height; y++) {
+    const Margins rough = black_margins (plane_row (cells, y), cells->width, black);
+
+    spanned += cells_between (rough, cells->width);
+    finder->found[y] = refine_margins (frame, y, black, rough);
+  }
   drop_subtitles (finder->found, cells);
   box = box_around (finder->found, cells);
   keep_only_regular_corners (finder->found, box, cells->width);
   interior = probe_interior (cells, finder->found, box, black);
-  if (!reaches_a_side (&scene->roi) || !is_framed_picture (&interior, finder->found, box, cells)) {
+  if (!reaches_a_side (&scene->roi) || !is_framed_picture (&interior, finder->found, box, cells, spanned)) {
     for (int y = 0; y < cells->height; y++)
       finder->found[y] = (Margins){ 0 };
     interior = probe_interior (cells, finder->found, whole, black);

@@ -268,7 +268,7 @@ measure_blobs (BlobFinder *finder, const Ranking *ranking)
 
   for (int rank = 0; rank < ranking->count; rank++) {
     runs[ranking_item (ranking, rank)].parent = blob_as_parent (rank);
-    for (int worker = 0; worker < workers->count; worker++)
+    for (int worker = 0; worker < workers_in_use (workers); worker++)
       finder->workspaces[worker].totals[rank] = no_totals;
   }
   rlx_workers_run (workers, divide_up (finder->scene->height, ROWS_PER_TASK), measure_task, finder);
@@ -278,7 +278,7 @@ measure_blobs (BlobFinder *finder, const Ranking *ranking)
     Totals *totals = &finder->workspaces[0].totals[rank];
     Blob *blob = &finder->list.at[finder->list.count];
 
-    for (int worker = 1; worker < workers->count; worker++)
+    for (int worker = 1; worker < workers_in_use (workers); worker++)
       add_totals (totals, &finder->workspaces[worker].totals[rank]);
     describe (finder->scene, totals, blob);
     blob->root = ranking_item (ranking, rank);
@@ -300,7 +300,7 @@ rlx_blobs_find (
                                               : (CodeRange){ 0, UNITS_MAX };
   for (int label = 0; label < RELAX_MAX_CLASSES; label++)
     finder->keys[label] = (uint8_t) (selected & label_bit (label) ? 1 + by_class * label : 0);
-  for (int worker = 0; worker < workers->count; worker++)
+  for (int worker = 0; worker < workers_in_use (workers); worker++)
     finder->workspaces[worker].was_crowded = false;
 
   rlx_workers_run (workers, divide_up (scene->height, ROWS_PER_TASK), join_task, finder);
@@ -311,7 +311,7 @@ rlx_blobs_find (
   measure_blobs (finder, &ranking);
 
   finder->list.truncated = ranking.overflowed;
-  for (int worker = 0; worker < workers->count; worker++)
+  for (int worker = 0; worker < workers_in_use (workers); worker++)
     finder->list.truncated |= finder->workspaces[worker].was_crowded;
   return finder->list;
 }
