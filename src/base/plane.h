@@ -137,15 +137,20 @@ plane_row_wrapped (const Plane *plane, int y)
   return plane_row (plane, (int) ((unsigned) (y + 8 * plane->height) % (unsigned) plane->height));
 }
 
-/* With its padding. It cannot fault, so the row may lie beyond the plane. */
+/* It cannot fault, so it may run beyond an array. */
+static inline void
+prefetch_bytes (const void *first, ptrdiff_t count)
+{
+  for (ptrdiff_t at = 0; at < count; at += CACHE_LINE_BYTES)
+    __builtin_prefetch ((const void *) ((uintptr_t) first + (uintptr_t) at));
+}
+
+/* With its padding. */
 static inline void
 plane_prefetch_row (const Plane *plane, int y)
 {
-  const uintptr_t first =
-      (uintptr_t) (plane->data - ROW_ALIGN) + (uintptr_t) (y * plane->stride) * sizeof *plane->data;
-
-  for (size_t at = 0; at < (size_t) plane->stride * sizeof *plane->data; at += CACHE_LINE_BYTES)
-    __builtin_prefetch ((const void *) (first + at));
+  prefetch_bytes (
+      plane_row_clamped (plane, y) - ROW_ALIGN, plane->stride * (ptrdiff_t) sizeof *plane->data);
 }
 
 Plane rlx_plane_new (Arena *arena, int width, int height);

@@ -198,10 +198,9 @@ start_threads (int count)
 void
 rlx_workers_run (const Workers *workers, int tasks, TaskFunc func, void *context)
 {
-  Job job = { .func = func,
-    .context = context,
-    .end = tasks,
-    .seats = workers_in_use (workers) - 1 };
+  Job job = {
+    .func = func, .context = context, .end = tasks, .seats = workers_in_use (workers) - 1
+  };
   Job **link;
 
   if (job.seats == 0 || tasks == 1) {

@@ -94,28 +94,29 @@ rlx_trails_lay (const Trails *shared_trails, const Area *shared_area, const Chai
   }
 }
 
+typedef uint8_t BlockTraces __attribute__ ((vector_size (BLOCK_WIDTH / 2), aligned (1), may_alias));
+
 void
-rlx_trails_under (const Trails *trails, const Strip *strip, const Plane *cells)
+rlx_trails_under (const Trails *trails, const Strip *strip, const Plane *shared_cells)
 {
   const Scene *scene = trails->scene;
   const int scale = (int) strip->scale, last_row = scene->picture.at[scale + 1][0].height - 1;
-  const ByteMap trail = trails->of[scale];
+  const int middle_y = (strip->rows.first + strip->rows.end) / 2 << scale;
+  const ByteMap trail = trails->of[scale]; /* copies that the stores cannot alias */
+  const Plane cells = *shared_cells;
 
   for (int block = 0; block < strip->blocks.width; block++) {
-    const int middle = min_int ((block * BLOCK_WIDTH + BLOCK_WIDTH / 2) << scale, scene->width - 1);
+    const int middle_x =
+        min_int ((block * BLOCK_WIDTH + BLOCK_WIDTH / 2) << scale, scene->width - 1);
+    const Shift shift = scene_shift_at (scene, (Place){ middle_x, middle_y });
+    const int x = block * BLOCK_WIDTH / 2 + ((shift.x + (1 << scale)) >> (scale + 1));
+    const int n_rows = strip->blocks.data[block] ? BAND_CELL_ROWS : 0;
+    const int top = strip->top / 2 + ((shift.y + (1 << scale)) >> (scale + 1));
 
-    for (unsigned rows = (unsigned) strip->blocks.data[block]; rows; rows &= rows - 1) {
-      const int row = __builtin_ctz (rows), y = strip->top + row * CELL_SIZE;
-      const Shift shift = scene_shift_at (scene, (Place){ middle, y << scale });
-      const int x = block * BLOCK_WIDTH / 2 + ((shift.x + (1 << scale)) >> (scale + 1));
-      const int top = y / 2 + ((shift.y + (1 << scale)) >> (scale + 1));
-      uint8_t upper[2 * BLOCK_CELLS], lower[2 * BLOCK_CELLS];
-
-      memcpy (upper, byte_row (&trail, clamp_int (top, 0, last_row)) + x, sizeof upper);
-      memcpy (lower, byte_row (&trail, clamp_int (top + 1, 0, last_row)) + x, sizeof lower);
-      for (size_t i = 0; i < sizeof upper; i++)
-        upper[i] |= lower[i];
-      memcpy (plane_row (cells, row) + block * BLOCK_CELLS, upper, sizeof upper);
-    }
+    for (int row = 0; row < n_rows; row++)
+      *(BlockTraces *) (plane_row (&cells, row) + block * BLOCK_CELLS) =
+          *(const BlockTraces *) (byte_row (&trail, clamp_int (top + 2 * row, 0, last_row)) + x) |
+          *(const BlockTraces *) (byte_row (&trail, clamp_int (top + 2 * row + 1, 0, last_row)) +
+                                  x);
   }
 }

@@ -202,10 +202,9 @@ rlx_reader_luma (const Reader *reader, int x, int y, int count, int16_t *luma, u
     return;
   }
   /* ORC cannot prefetch, and the next row is nearly always the next to be read. */
-  for (int at = 0; y + 1 < reader->image.height && at < count * step; at += CACHE_LINE_BYTES) {
-    __builtin_prefetch (row + reader->image.stride[0] + at);
-    __builtin_prefetch ((const uint8_t *) (luma + count) + at);
-  }
+  if (y + 1 < reader->image.height)
+    prefetch_bytes (row + reader->image.stride[0], count * step);
+  prefetch_bytes (luma + count, count * step);
   read_word_luma (reader, row, count, luma, spare);
 }
 

@@ -31,6 +31,9 @@ void rlx_carry_tiles (const Scene *scene, const Raster *from, int tile_y, int ro
 static inline void
 carry_map_tiles (const Scene *scene, const ByteMap *from, int tile_y, const ByteMap *to)
 {
+  /* Short runs in many rows defeat the processor's prefetcher. */
+  prefetch_bytes (byte_row (from, tile_y * TILE_HEIGHT), TILE_HEIGHT * from->stride);
+  prefetch_bytes (byte_row (to, tile_y * TILE_HEIGHT), TILE_HEIGHT * to->stride);
   rlx_carry_tiles (scene, &(Raster){ from->data, from->stride, scene->height, 1, SCALE_FULL },
       tile_y, 0, byte_row (to, tile_y * TILE_HEIGHT), to->stride);
 }

@@ -171,7 +171,8 @@ probe_interior (const Plane *cells, const Margins *margins, Rect box, int black)
  * of it one way. It holds most of the `spanned` cells, which are not black or lie between such.
  * Otherwise the black is the background of an object, or a colour in a drawing. */
 static bool
-is_framed_picture (const Interior *interior, const Margins *margins, Rect box, const Plane *cells, int spanned)
+is_framed_picture (
+    const Interior *interior, const Margins *margins, Rect box, const Plane *cells, int spanned)
 {
   const float across = (float) box.width / (float) cells->width;
   const float down = (float) box.height / (float) cells->height;
@@ -272,7 +273,8 @@ rlx_validity_follow (ValidityFinder *finder, const Pyramid *frame, Scene *scene)
   box = box_around (finder->found, cells);
   keep_only_regular_corners (finder->found, box, cells->width);
   interior = probe_interior (cells, finder->found, box, black);
-  if (!reaches_a_side (&scene->roi) || !is_framed_picture (&interior, finder->found, box, cells, spanned)) {
+  if (!reaches_a_side (&scene->roi) ||
+      !is_framed_picture (&interior, finder->found, box, cells, spanned)) {
     for (int y = 0; y < cells->height; y++)
       finder->found[y] = (Margins){ 0 };
     interior = probe_interior (cells, finder->found, whole, black);

@@ -31,7 +31,7 @@ GAP = 2
 WHITE = 255
 
 
-def _load(clip: Path, start: float, size: Size, frames: int) -> list[Image]:
+def load(clip: Path, start: float, size: Size, frames: int) -> list[Image]:
     options = f"-ss {start} -frames:v {frames} -s {size[0]}x{size[1]} -sws_flags area"
     return list(footage.decode(clip, options, "rgb24", (size[1], size[0], 3)))
 
@@ -44,7 +44,7 @@ def _last(fragment: str, frames: Sequence[Image]) -> Image:
     return element(f"{fragment} ! videoconvert", "RGB")(frames)[-1]
 
 
-def _panel(caption: str, image: Image) -> Image:
+def panel(caption: str, image: Image) -> Image:
     rgb = cv2.cvtColor(image, cv2.COLOR_GRAY2RGB) if image.ndim == 2 else image
     panel = np.pad(rgb, ((CAPTION_HEIGHT, GAP), (GAP, GAP), (0, 0)), constant_values=WHITE)
     place = (4, CAPTION_HEIGHT - 7)
@@ -53,10 +53,10 @@ def _panel(caption: str, image: Image) -> Image:
 
 
 def _row(panels: dict[str, Image]) -> Image:
-    return np.hstack([_panel(caption, image) for caption, image in panels.items()])
+    return np.hstack([panel(caption, image) for caption, image in panels.items()])
 
 
-def _write(name: str, frames: list[Image], colours: int = 256) -> None:
+def write(name: str, frames: list[Image], colours: int = 256) -> None:
     """With a palette, which keeps the files small."""
     height, width = frames[0].shape[:2]
     palette = (
@@ -70,7 +70,7 @@ def _write(name: str, frames: list[Image], colours: int = 256) -> None:
 
 def hero(clip: Path) -> None:
     rng = np.random.default_rng(1)
-    large = _load(clip, ANIMATION_START, (1280, 720), WARM_UP + HERO_FRAMES)
+    large = load(clip, ANIMATION_START, (1280, 720), WARM_UP + HERO_FRAMES)
     shaken = scenes.hand_held(large, rng)
     small = (cv2.resize(frame, HERO_PANEL, interpolation=cv2.INTER_AREA) for frame in shaken)
     colour = [scenes.noisy(frame, HERO_GRAIN, rng, 0.6) for frame in small]
@@ -85,7 +85,7 @@ def hero(clip: Path) -> None:
         np.vstack([_row({name: run[index] for name, run in row.items()}) for row in rows])
         for index in range(WARM_UP, len(frames))
     ]
-    _write("hero.gif", shown, 96)
+    write("hero.gif", shown, 96)
 
 
 def surfaces() -> None:
@@ -99,19 +99,19 @@ def surfaces() -> None:
     }
     colours = np.array([(38, 70, 83), (42, 157, 143), (233, 196, 106), (231, 111, 81)], np.uint8)
     painted = {name: colours[ids] for name, ids in runs.items()}
-    _write("surfaces.png", [_row({"four materials in uneven light": frame, **painted})], 64)
+    write("surfaces.png", [_row({"four materials in uneven light": frame, **painted})], 64)
 
 
 def parts(microscope: Path) -> None:
     launch = "lbpsegment regions=true output=overlay"
     belt = [np.dstack([frame] * 3) for frame, _ in things.belt(np.random.default_rng(1))][:70]
-    slide = _load(microscope, 0, footage.size_within(microscope, 2 * len(belt[0])), WARM_UP)
+    slide = load(microscope, 0, footage.size_within(microscope, 2 * len(belt[0])), WARM_UP)
     panels = {
         "parts on a belt": belt[-1],
         launch: _last(launch, belt),
         "particles under a microscope": _last(launch, slide)[: len(belt[0])],
     }
-    _write("parts.png", [_row(panels)], 128)
+    write("parts.png", [_row(panels)], 128)
 
 
 def sheet(name: str, frames: list[Image], rows: list[list[str]]) -> None:
@@ -119,11 +119,11 @@ def sheet(name: str, frames: list[Image], rows: list[list[str]]) -> None:
     panels = (
         {one: frames[-1] if one == "input" else _last(one, frames) for one in row} for row in rows
     )
-    _write(name, [np.vstack([_row(row) for row in panels])])
+    write(name, [np.vstack([_row(row) for row in panels])])
 
 
 def manual(cars: Path) -> None:
-    frames = _load(cars, CARS_START, PANEL, 2 * WARM_UP)
+    frames = load(cars, CARS_START, PANEL, 2 * WARM_UP)
     sheet("labels.png", frames, [["input", "lbpsegment"]])
     launches = ("relaxedge", "lbpsegment classes=6 output=mean")
     sheet("color.png", frames, [[launch, f"{launch} color=true"] for launch in launches])

@@ -15,7 +15,7 @@ import numpy as np
 import footage
 import recipe_scenes as scenes
 from manual import section
-from pictures import WARM_UP, _load, _panel, _write
+from pictures import WARM_UP, load, panel, write
 from recipe_player import PAGE, Player
 from recipe_scenes import Image
 
@@ -35,10 +35,10 @@ the other. 0123456789 (?!) #%&"""
 
 def show(name: str, panels: dict[str, Image], colours: int = 128) -> None:
     row = [
-        _panel(caption, image if len(image) < FILMED_SIZE[1] else halved(image))
+        panel(caption, image if len(image) < FILMED_SIZE[1] else halved(image))
         for caption, image in panels.items()
     ]
-    _write(f"recipe-{name}.png", [np.hstack(row)], colours)
+    write(f"recipe-{name}.png", [np.hstack(row)], colours)
 
 
 def halved(image: Image) -> Image:
@@ -121,7 +121,7 @@ def main() -> None:
     parser.add_argument("--start", type=float, default=0, metavar="SECONDS")
     args = parser.parse_args()
 
-    clip = _load(args.clip, args.start, FILMED_SIZE, WARM_UP)
+    clip = load(args.clip, args.start, FILMED_SIZE, WARM_UP)
     with tempfile.TemporaryDirectory() as folder:
         player = Player(folder)
         for recipe in count, alarm, diameter, page:

@@ -183,12 +183,29 @@ cheapest_bridge (const Sheet *sheet, const Area *area, const LineEnd *end, float
   return best;
 }
 
+/* The two ends at a corner need one bridge between them, not one each. */
+static bool
+has_been_reached (const Sheet *sheet, const Area *area, const LineEnd *end)
+{
+  const int first = max_int (end->x - 1, 0);
+
+  for (int y = max_int (end->y - 1, 0); y <= min_int (end->y + 1, sheet->scene->height - 1); y++) {
+    for (uint64_t bits = bits_between (&sheet->bridges, first, end->x + 1, y); bits;
+         bits &= bits - 1) {
+      if (area_holds (area, first + __builtin_ctzll (bits), y))
+        return true;
+    }
+  }
+  return false;
+}
+
 static void
 close_gap (const Sheet *sheet, const Area *area, const LineEnd *end)
 {
   Place run, shift;
 
-  if (find_as_before (sheet, end, &shift) && close_as_before (sheet, area, end, shift))
+  if (has_been_reached (sheet, area, end) ||
+      (find_as_before (sheet, end, &shift) && close_as_before (sheet, area, end, shift)))
     return;
   run = cheapest_bridge (sheet, area, end, (float) min_int (end->reach, LONGEST_BRIDGE)).run;
   for (int step = 1, steps = max_int (abs (run.x), abs (run.y)); step < steps; step++) {

@@ -122,6 +122,20 @@ test_they_are_the_lines_of_the_picture (void)
 }
 
 static void
+test_a_clean_rectangle_is_one_closed_line (void)
+{
+  for (int i = 0; i < 32; i++) {
+    g_autoptr (Grey) picture = grey_new (128, 96, i < 16 ? 90 : 214);
+    g_auto (Tracing) tracing = tracing_new (RELAX_EVIDENCE_MULTISCALE, NULL);
+
+    grey_fill (picture, (Rect){ 80 + i % 4, 56 + i / 4, 20, 16 }, i < 16 ? 214 : 90);
+    trace (&tracing, picture);
+    g_assert_cmpint (tracing.count, ==, 1);
+    g_assert_true (tracing.contours->closed);
+  }
+}
+
+static void
 test_a_stem_ends_on_its_bar (void)
 {
   g_autoptr (Grey) picture = grey_new (96, 80, 220);
@@ -190,5 +204,6 @@ main (int argc, char **argv)
   g_test_add_func ("/contours/junction", test_a_stem_ends_on_its_bar);
   g_test_add_func ("/contours/limit", test_the_longest_are_kept);
   g_test_add_func ("/contours/on-and-off", test_they_can_be_turned_on_and_off);
+  g_test_add_func ("/contours/rectangle", test_a_clean_rectangle_is_one_closed_line);
   return g_test_run ();
 }

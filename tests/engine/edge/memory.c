@@ -73,7 +73,7 @@ static void
 test_memory_steadies_a_pan (void)
 {
   g_assert_cmpfloat (
-      play (TRUE, TRUE, 100, 100).changes, <, 0.7 * play (FALSE, TRUE, 100, 100).changes);
+      play (TRUE, TRUE, 100, 100).changes, <, 0.45 * play (FALSE, TRUE, 100, 100).changes);
 }
 
 static void

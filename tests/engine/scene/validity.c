@@ -124,9 +124,17 @@ test_black_is_not_always_a_surround (void)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
   Grey *pictures[] = { grey_new (WIDTH, HEIGHT, 0), grey_new (WIDTH, HEIGHT, 0),
-    between_bars (rand, (Rect){ 100, 70, 120, 100 }), footage (rand), grey_new (WIDTH, HEIGHT, 0) };
+    between_bars (rand, (Rect){ 100, 70, 120, 100 }), footage (rand), grey_new (WIDTH, HEIGHT, 0),
+    grey_new (WIDTH, HEIGHT, 0) };
 
-  /* Nothing, a drawing, an object, a dark thing at the side, and scattered cells. */
+  /* Nothing, a drawing, an object, a dark thing at the side, scattered cells, and a fine grid
+   * of dots in which only the last row of cells has no black row. */
+  for (int i = 0; i < WIDTH * HEIGHT; i++) {
+    const int y = i / WIDTH;
+
+    pictures[5]->pixels[i] =
+        i % WIDTH % 6 >= 3 && (y % 6 >= 3 || y >= HEIGHT - CELL_SIZE) ? 255 : 0;
+  }
   grey_fill (pictures[1], (Rect){ 20, 20, 280, 200 }, 235);
   grey_disc (pictures[3], 0, 60, 70, 0);
   for (int i = 0; i < 30; i++)
