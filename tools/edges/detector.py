@@ -46,7 +46,9 @@ class Detector:
     def detect(self, picture: Image, sensitivity: float = 0.5, warm: bool = False) -> Image:
         key = picture.shape, sensitivity, warm
         if key not in self._engines:
-            engine = self._library.fitting_engine(self._evidence, ctypes.c_double(sensitivity), warm)
+            engine = self._library.fitting_engine(
+                self._evidence, ctypes.c_double(sensitivity), warm
+            )
             self._engines[key] = ctypes.c_void_p(engine)
         height, width = picture.shape[:2]
         edges = np.empty((height, width), np.uint8)

@@ -166,11 +166,34 @@ draw_knots (const Page *page, const Knot *knots, int count, Scale scale)
   note_end (page, pen.waiting, reach, knots[count - 1].normal, 1);
 }
 
+static int
+span_between (const Knot *a, const Knot *b)
+{
+  return abs (a->x - b->x) + abs (a->y - b->y);
+}
+
+/* A ridge runs on for a sample beyond a sharp corner. Where a loop starts, that would be a spur. */
+static bool
+overruns (const Knot *end, const Knot *next, const Knot *other_end, Scale scale)
+{
+  const int gap = span_between (end, other_end);
+
+  return gap < (LONGEST_STEP + 1) * PIXEL << scale &&
+         span_between (next, other_end) <= gap + PIXEL / 4;
+}
+
 static void
 draw_stroke (const Page *shared, const Knot *knots, int count, Scale scale)
 {
   const Page page = *shared;
 
+  if (count > 2 * SHORTEST_CHAIN) {
+    const bool starts_early = overruns (knots, knots + 1, knots + count - 1, scale);
+
+    knots += starts_early;
+    count -= starts_early;
+    count -= overruns (knots + count - 1, knots + count - 2, knots, scale);
+  }
   /* Each is compiled for what is known in it. */
   if (page.sheet.keeps_offsets)
     draw_knots (&page, knots, count, scale);
