@@ -34,6 +34,7 @@ LIMITS = {
     "outline_pace": 1,
     "reach_pixels": 4.5,
     "reach_samples": 1.6,
+    "softness_from": 0.54,
 }
 
 

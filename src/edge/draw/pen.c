@@ -210,14 +210,11 @@ typedef enum {
   POINT_COVERED,
 } PointKind;
 
-/* One point is no line, unless it closes a gap in a finer one. A coarse line that outruns a fine
- * one by a point or two has only blurred its end. */
+/* One point is no line. A coarse line that outruns a fine one by two has only blurred its end. */
 static bool
 is_worth_drawing (int count, PointKind before, PointKind after)
 {
-  static const int least[] = { 2, SHORTEST_CHAIN, 1 };
-
-  return count >= least[(before == POINT_COVERED) + (after == POINT_COVERED)];
+  return count >= ((before == POINT_COVERED) != (after == POINT_COVERED) ? SHORTEST_CHAIN : 2);
 }
 
 /* Draws each run of points of one kind as a stroke. */

@@ -116,9 +116,9 @@ test_the_outside_teaches_nothing_and_is_left_alone (gconstpointer data)
       g_autoptr (Outputs) expected = outputs_new (kind, input, rand),
                           found = outputs_new (kind, input, rand);
 
-      /* The bottom field is made from the rows beside it, which a thin tip has outside. */
-      input->image.interlaced =
-          roi->n_points[0] == 2 && roi->n_shapes == 1 && input->format->shift_y == 0;
+      /* The bottom field is made from the rows beside it, which a thin tip or an odd first row has
+       * outside. */
+      input->image.interlaced = roi == &rois[3] && input->format->shift_y == 0;
       outputs_fill (expected, calm, input);
       scramble_outside (input, roi, rand);
       outputs_fill (found, disturbed, input);

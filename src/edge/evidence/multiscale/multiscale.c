@@ -166,7 +166,8 @@ find (void *state, const Plane *redrawn, double sensitivity, const Trails *past)
 {
   Searcher *searcher = state;
 
-  searcher->past = past;
+  /* At rest, anchors stay where they are by themselves. */
+  searcher->past = searcher->scene->moves ? past : NULL;
   searcher->redrawn = redrawn;
   for (Scale scale = SCALE_FULL; scale < LINE_SCALES; scale++)
     searcher->tunings[scale] = rlx_tuning_choose (searcher->scene, scale, sensitivity);
