@@ -5,8 +5,8 @@
 #include "scene/scene.h"
 
 #define FOCUS_REACH 4 /* samples either way, over which an edge's height is measured */
-#define FOCUS_OCTAVES \
-  4 /* of evidence, for each octave by which an edge is narrower than it may be */
+/* Of evidence, for each octave by which an edge is narrower than it may be. */
+#define FOCUS_OCTAVES 4
 
 typedef struct {
   const Plane *plane; /* where that much blur is about a sample; NULL if any blur will do */

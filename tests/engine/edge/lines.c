@@ -233,7 +233,6 @@ test_outlines_go_round_things_and_not_their_texture (void)
 
   settings.evidence = RELAX_EVIDENCE_OUTLINES;
   for (int size = 1; size <= 4; size *= 4) {
-    g_autoptr (GRand) rand = g_rand_new_with_seed (4);
     g_autoptr (Grey) clean = grey_new (256 * size, 160 * size, 70);
     g_autoptr (Grey) truth = NULL;
     g_autoptr (Grey) edges = NULL;

@@ -13,9 +13,10 @@ typedef struct {
 } PeakRows;
 
 /* A candidate is a peak of the gradient's larger part along that part's axis. Unlike a peak of its
- * size, this tells the two sides of the thinnest line apart. */
+ * size, this tells the two sides of the thinnest line apart. With colour it is a peak of that
+ * part's size, as the sign may turn on a flank where chroma reaches further than intensity. */
 VECTOR_INLINE VecI16
-peaks_at (const PeakRows *rows, ptrdiff_t x)
+peaks_at (const PeakRows *rows, ptrdiff_t x, bool color)
 {
   const VecI16 across = load_i16 (rows->across + x), down = load_i16 (rows->down + x);
   const VecI16 across_size = abs_i16 (across), down_size = abs_i16 (down);
@@ -26,7 +27,8 @@ peaks_at (const PeakRows *rows, ptrdiff_t x)
   const VecI16 after = select_i16 (
       upright, load_i16 (rows->across + x + 1), load_i16 (rows->down + x + rows->stride));
   const VecI16 is_peak =
-      ((part ^ negative) > (before ^ negative)) & ((part ^ negative) >= (after ^ negative));
+      color ? (abs_i16 (part) > abs_i16 (before)) & (abs_i16 (part) >= abs_i16 (after))
+            : ((part ^ negative) > (before ^ negative)) & ((part ^ negative) >= (after ^ negative));
   const VecI16 size = length_i16 (across_size, down_size);
   const VecI16 slanted = min_i16 (across_size, down_size) >
                          scale_i16 (max_i16 (across_size, down_size), splat_i16 (TAN_22_5));
@@ -38,7 +40,7 @@ peaks_at (const PeakRows *rows, ptrdiff_t x)
 }
 
 VECTOR_INLINE void
-find_peaks (const Thresholds *thresholds, const Ridges *ridges, int row, Span span)
+find_peaks (const Thresholds *thresholds, const Ridges *ridges, int row, Span span, bool color)
 {
   /* A chain that leaves the band may have its anchor in the next. */
   const bool at_seam = row < LONGEST_STEP || row >= BAND_ROWS - LONGEST_STEP;
@@ -49,7 +51,7 @@ find_peaks (const Thresholds *thresholds, const Ridges *ridges, int row, Span sp
   uint8_t *candidates = byte_row (&ridges->candidates, row);
 
   for (ptrdiff_t x = span.first; x < span.end; x += LANES_16)
-    store_narrowed_u8 (candidates + x, peaks_at (&rows, x));
+    store_narrowed_u8 (candidates + x, peaks_at (&rows, x, color));
 }
 
 /* Spans are too short for the processor to see them coming, and a large frame is not in cache. */
@@ -87,7 +89,10 @@ find (const StripWork *work, const Ridges *shared)
             &ridges.chroma, y, wide, across, down);
     }
     for (int row = rows.first - strip.top; row < rows.end - strip.top; row++) {
-      find_peaks (work->thresholds, &ridges, row, span);
+      if (color)
+        find_peaks (work->thresholds, &ridges, row, span, true);
+      else
+        find_peaks (work->thresholds, &ridges, row, span, false);
       if (span.end > picture.width)
         memset (byte_row (&ridges.candidates, row) + picture.width, 0, BLOCK_WIDTH);
     }
