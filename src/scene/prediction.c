@@ -3,8 +3,7 @@
 
 #include <string.h>
 
-/* Subjects turn and bend, and one block sees little of them, so they are averaged with one frame.
- */
+/* Subjects turn and bend, and one block sees little of them, so their mean keeps one frame. */
 #define SUBJECT_FRAMES 1
 
 Prediction
