@@ -194,10 +194,8 @@ draw_stroke (const Page *shared, const Knot *knots, int count, Scale scale)
     count -= starts_early;
     count -= overruns (knots + count - 1, knots + count - 2, knots, scale);
   }
-  /* Each is compiled for what is known in it. */
-  if (page.sheet.keeps_offsets)
-    draw_knots (&page, knots, count, scale);
-  else if (scale == SCALE_FULL)
+  /* The commonest case is compiled for what is known in it. */
+  if (!page.sheet.keeps_offsets && scale == SCALE_FULL)
     draw_knots (&page, knots, count, SCALE_FULL);
   else
     draw_knots (&page, knots, count, scale);

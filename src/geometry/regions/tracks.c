@@ -176,15 +176,15 @@ follow_pieces (Tracker *tracker, const Contact *contact)
   return true;
 }
 
-/* `owner` may be NULL. */
+/* `owner` may be NO_TRACK. */
 static void
-follow_together (Tracker *tracker, Track *owner, const Blob *blob, int guest)
+follow_together (Tracker *tracker, int owner, const Blob *blob, int guest)
 {
-  const bool all_steady = !owner || is_steady (owner);
+  const bool all_steady = owner == NO_TRACK || is_steady (&tracker->tracks[owner]);
   Contact contact = { .scene = tracker->scene, .blob = blob };
 
-  if (owner && all_steady)
-    admit (&contact, owner);
+  if (owner != NO_TRACK && all_steady)
+    admit (&contact, &tracker->tracks[owner]);
   for (; guest != NO_TRACK && contact.count < MAX_MEMBERS; guest = tracker->next_guest[guest])
     admit (&contact, &tracker->tracks[guest]);
   rlx_contact_place (&contact, all_steady && contact.count > 1 && guest == NO_TRACK);
@@ -197,7 +197,7 @@ follow_together (Tracker *tracker, Track *owner, const Blob *blob, int guest)
     contact.members[i]->merged_frames++;
   }
   if (!all_steady)
-    follow_alone (tracker, owner, blob);
+    follow_alone (tracker, &tracker->tracks[owner], blob);
   else if (contact.count == 1 ||
            area_mismatch (&contact.members[0]->body, &blob->body) < STEADY_MISMATCH)
     follow_alone (tracker, contact.members[0], blob);
@@ -247,12 +247,12 @@ rlx_tracker_follow (
   find_guests (tracker, blobs);
 
   for (int i = 0; i < blobs->count; i++) {
-    Track *owner = tracker->track_of[i] == NO_TRACK ? NULL : &tracker->tracks[tracker->track_of[i]];
+    const int owner = tracker->track_of[i];
 
     if (tracker->first_guest[i] != NO_TRACK)
       follow_together (tracker, owner, &blobs->at[i], tracker->first_guest[i]);
-    else if (owner)
-      follow_alone (tracker, owner, &blobs->at[i]);
+    else if (owner != NO_TRACK)
+      follow_alone (tracker, &tracker->tracks[owner], &blobs->at[i]);
     else
       begin_track (tracker, &blobs->at[i]);
   }
