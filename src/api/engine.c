@@ -363,7 +363,7 @@ relax_status_message (RelaxStatus status)
     case RELAX_ERROR_TOO_LARGE:
       return "The image is more than 16384 pixels wide or high";
     case RELAX_ERROR_MEMORY:
-      return "Not enough memory for a scene of this size";
+      return "Not enough memory for a frame of this size";
   }
   return "Unknown status";
 }
