@@ -90,8 +90,8 @@ gst_relax_output_is_picture (RelaxOutput output)
          output == RELAX_OUTPUT_MEAN || output == GST_RELAX_OUTPUT_PASSTHROUGH;
 }
 
-gboolean
-gst_relax_output_has_alpha (RelaxOutput output)
+static gboolean
+output_has_alpha (RelaxOutput output)
 {
   return output == RELAX_OUTPUT_CUTOUT || output == RELAX_OUTPUT_LINES;
 }
@@ -214,7 +214,7 @@ gst_relax_caps_fixate (RelaxOutput output, GstCaps *caps, const GstCaps *input, 
 
   if (output == RELAX_OUTPUT_LABELS)
     choose_for_labels (&caps, srcpad);
-  else if (gst_relax_output_has_alpha (output))
+  else if (output_has_alpha (output))
     caps = gst_relax_alpha_prefer (caps, input);
   else /* for painted RGB8P */
     prefer (&caps, argb);

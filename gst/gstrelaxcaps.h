@@ -7,8 +7,6 @@
 /* A picture has the input's format. Any other output is a map, which has a format of its own. */
 gboolean gst_relax_output_is_picture (RelaxOutput output);
 
-gboolean gst_relax_output_has_alpha (RelaxOutput output);
-
 /* Whether labels in this format are ids. In any other they are colours. */
 gboolean gst_relax_format_holds_ids (GstVideoFormat format);
 
