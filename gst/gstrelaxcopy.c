@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* GstVideoConverter is given only unpacked pixels, and only when the colours have to change. On its
- * own it takes the unused byte of RGBx for alpha, and some of its fast paths crash at odd widths.
- */
+/* GstVideoConverter is given only unpacked pixels, and only when the colours have to change. Alone,
+ * it takes the unused byte of RGBx for alpha, and some of its fast paths crash at odd widths. */
 #include "gstrelaxcopy.h"
 
 #include <string.h>

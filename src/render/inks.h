@@ -41,8 +41,8 @@ typedef struct {
 /* What does not vary is the first entry's. */
 typedef struct {
   bool color_varies;
-  bool weight_varies; /* with the cover, or without one with the map, whose 255 reads the last entry
-                       */
+  /* With the cover, or without one with the map, whose 255 reads the last entry. */
+  bool weight_varies;
   bool paints_fourth; /* alpha, or the unused byte, is blended towards `alphas` */
   int samples[RELAX_MAX_CLASSES][MAX_PLANES];
   uint8_t alphas[RELAX_MAX_CLASSES], weights[RELAX_MAX_CLASSES];

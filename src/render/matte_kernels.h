@@ -5,8 +5,7 @@
 #include "input/format.h"
 #include "render/key.h"
 
-/* The picture this many pixels from a boundary stands for each side, and those nearer are blends.
- */
+/* The picture this many pixels from a boundary stands for each side; nearer, it is a blend. */
 #define PURE_FROM 3
 /* Rows beyond a band that its matte depends on, either way. */
 #define MATTE_REACH (2 * PURE_FROM - 1)

@@ -59,7 +59,7 @@ rlx_walker_new (Arena *arena, const Roi *roi)
   walker->within = rlx_bit_map_new (arena, width, height);
   walker->all = rlx_bit_map_new (arena, width, height);
   walker->unseen = rlx_bit_map_new (arena, width, height);
-  /* At worst, each pixel of every second one has a header and shares a stop at either end. */
+  /* At worst, every two pixels make a path, with a header and a shared stop at either end. */
   walker->paths =
       rlx_arena_alloc (arena, (size_t) width * (size_t) height * 5 / 2 + 4, sizeof (PathEntry));
   for (int way = 0; way < N_WAYS; way++) {
