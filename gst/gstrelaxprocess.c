@@ -104,8 +104,11 @@ configure_engine (GstRelaxFilter *self)
   settings.transfer = gst_relax_format_transfer (&filter->out_info);
   /* Grey that is unpacked has planes of chroma, with nothing in them. */
   settings.color &= !GST_VIDEO_INFO_IS_GRAY (&filter->in_info);
-  for (int i = 0; i < RELAX_MAX_ROI_POINTS && takes_fields (self); i++)
-    settings.roi.points[i].y /= 2;
+  if (takes_fields (self)) {
+    settings.min_area -= settings.min_area / 2;
+    for (int i = 0; i < RELAX_MAX_ROI_POINTS; i++)
+      settings.roi.points[i].y /= 2;
+  }
   return relax_engine_configure (self->engine, &settings);
 }
 

@@ -318,6 +318,21 @@ GST_START_TEST (an_roi_and_its_findings_are_in_the_pixels_of_the_whole_frame)
 }
 GST_END_TEST
 
+GST_START_TEST (min_area_is_in_the_pixels_of_the_whole_frame)
+{
+  const GstVideoInfo info = interlaced_info (
+      GST_VIDEO_FORMAT_GRAY8, GST_VIDEO_INTERLACE_MODE_ALTERNATE, SCENE_WIDTH, SCENE_HEIGHT);
+  GstVideoInfo drawn =
+      video_info (GST_VIDEO_FORMAT_GRAY8, SCENE_WIDTH, GST_VIDEO_INFO_FIELD_HEIGHT (&info));
+  g_autofree gchar *launch =
+      g_strdup_printf ("lbpsegment regions=true min-area=%d", things[1].w * things[1].h + __i__);
+  g_autoptr (Rig) rig = rig_new (launch, &info);
+  g_autoptr (GstBuffer) output = rig_push (rig, things_frame (&drawn, 0));
+
+  get_regions (output, N_THINGS - __i__);
+}
+GST_END_TEST
+
 void
 add_tests (TCase *tests)
 {
@@ -329,4 +344,5 @@ add_tests (TCase *tests)
   tcase_add_test (tests, a_crop_through_a_thing_trims_its_box_and_opens_its_contour);
 #endif
   tcase_add_loop_test (tests, an_roi_and_its_findings_are_in_the_pixels_of_the_whole_frame, 0, 3);
+  tcase_add_loop_test (tests, min_area_is_in_the_pixels_of_the_whole_frame, 0, 2);
 }
