@@ -48,7 +48,7 @@ typedef struct {
 
   Change (*compare) (const RelaxSettings *before, const RelaxSettings *after);
 
-  /* Fills in every statistic but sigma. */
+  /* Fills in the statistics that are its own. */
   void (*analyse) (void *state, const Request *request, RelaxStats *stats);
 
   /* Row y of a map: in `spare` or in the analyser's own memory, padded to ROW_ALIGN either way.

@@ -130,13 +130,6 @@ plane_row_clamped (const Plane *plane, int y)
   return plane_row (plane, clamp_int (y, 0, plane->height - 1));
 }
 
-/* For a plane that is a ring of rows; y may be a little below zero. */
-static inline int16_t *
-plane_row_wrapped (const Plane *plane, int y)
-{
-  return plane_row (plane, (int) ((unsigned) (y + 8 * plane->height) % (unsigned) plane->height));
-}
-
 /* It cannot fault, so it may run beyond an array. */
 static inline void
 prefetch_bytes (const void *first, ptrdiff_t count)

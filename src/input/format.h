@@ -79,19 +79,6 @@ image_row (const RelaxImage *image, int plane, int y)
   return (uint8_t *) image->data[plane] + y * image->stride[plane];
 }
 
-/* One sample, for surveys too sparse for vectors. */
-static inline int
-format_sample (const Format *format, const uint8_t *row, int component, ptrdiff_t x)
-{
-  const uint8_t *at =
-      row + format->component[component].offset + x * format->component[component].step;
-
-  if (format_sample_bytes (format) == 1)
-    return at[0];
-  return (at[format->big_endian] | at[!format->big_endian] << 8) >> format->low_bits &
-         ((1 << format->depth) - 1);
-}
-
 /* The row of blocks that row y belongs to. Each field has blocks of its own, in alternate rows. */
 static inline int
 format_block_row (const Format *format, bool interlaced, int y)

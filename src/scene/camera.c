@@ -21,10 +21,10 @@
 #define SIGNIFICANT_MOTION 30.0f /* chi-squared, for four degrees of freedom */
 
 typedef struct {
-  int x, y;         /* the block's centre, in pixels */
-  Offset offset;    /* in pixels */
-  float xx, xy, yy; /* how sure it is each way. xx + yy is below 1, so contrast buys no votes. */
-  float precision;  /* times those, the inverse of its variance in pixels */
+  int x, y;            /* the block's centre, in pixels */
+  Displacement offset; /* in pixels */
+  float xx, xy, yy;    /* how sure it is each way. xx + yy is below 1, so contrast buys no votes. */
+  float precision;     /* times those, the inverse of its variance in pixels */
 } Vote;
 
 typedef struct {
@@ -33,11 +33,11 @@ typedef struct {
 } Votes;
 
 int
-rlx_add_search_guesses (Offset *guesses, int count)
+rlx_add_search_guesses (Displacement *guesses, int count)
 {
   for (int i = 0; i < 9; i++) {
     if (i != 4)
-      guesses[count++] = (Offset){ guesses[0].x + SEARCH_STEP * (float) (i % 3 - 1),
+      guesses[count++] = (Displacement){ guesses[0].x + SEARCH_STEP * (float) (i % 3 - 1),
         guesses[0].y + SEARCH_STEP * (float) (i / 3 - 1) };
   }
   return count;
@@ -45,7 +45,7 @@ rlx_add_search_guesses (Offset *guesses, int count)
 
 /* Then it has been matched with padding. At coarse scales there may be no others to ask. */
 static bool
-comes_from_outside (const Block *block, Offset offset)
+comes_from_outside (const Block *block, Displacement offset)
 {
   const float x = (float) block->x + offset.x, y = (float) block->y + offset.y;
 
@@ -87,7 +87,8 @@ collect_votes (const PicturePair *pair, Scale scale, const CameraMotion *camera,
   for (int i = 0; i < votes->n_asked; i++) {
     const Block block = pair_block (pair, scale, voters[i].x, voters[i].y);
     const int x = (block.x + BLOCK_SIDE / 2) << scale, y = (block.y + BLOCK_SIDE / 2) << scale;
-    Offset guesses[2 + SEARCH_GUESSES] = { camera_guess (camera, pair->scene, &block, scale) };
+    Displacement guesses[2 + SEARCH_GUESSES] = { camera_guess (
+        camera, pair->scene, &block, scale) };
     const Match match = pair->kernels->match (
         &block, guesses, scale == SCALE_SIXTEENTH ? rlx_add_search_guesses (guesses, 2) : 2);
     const float structure = match.xx + match.yy;
@@ -119,17 +120,17 @@ solve (double system[PARAMETERS][PARAMETERS + 1])
 
 /* The square of an offset's length, in the directions that a vote is sure of. */
 static float
-squared_as_seen (const Vote *vote, Offset offset)
+squared_as_seen (const Vote *vote, Displacement offset)
 {
   return vote->xx * offset.x * offset.x + 2 * vote->xy * offset.x * offset.y +
          vote->yy * offset.y * offset.y;
 }
 
 static float
-squared_miss (const Vote *vote, Offset expected)
+squared_miss (const Vote *vote, Displacement expected)
 {
   return squared_as_seen (
-             vote, (Offset){ expected.x - vote->offset.x, expected.y - vote->offset.y }) /
+             vote, (Displacement){ expected.x - vote->offset.x, expected.y - vote->offset.y }) /
          (vote->xx + vote->yy);
 }
 
@@ -142,8 +143,8 @@ refit (const Votes *votes, const Scene *scene, float tolerance, CameraMotion *ca
   double system[PARAMETERS][PARAMETERS + 1] = { { 0 } };
 
   for (const Vote *vote = votes->at; vote < votes->at + votes->count; vote++) {
-    const Offset expected = camera_offset (camera, scene, vote->x, vote->y);
-    const Offset miss = { expected.x - vote->offset.x, expected.y - vote->offset.y };
+    const Displacement expected = camera_offset (camera, scene, vote->x, vote->y);
+    const Displacement miss = { expected.x - vote->offset.x, expected.y - vote->offset.y };
     const float u = ((float) vote->x - (float) scene->width / 2) / radius;
     const float v = ((float) vote->y - (float) scene->height / 2) / radius;
     const float across[PARAMETERS + 1] = { 1, 0, -v, u, miss.x },

@@ -42,23 +42,23 @@ pair_block (const PicturePair *pair, Scale scale, int column, int row)
 }
 
 /* Where the camera says that the pixel at (x, y) was, in pixels from there. */
-static inline Offset
+static inline Displacement
 camera_offset (const CameraMotion *camera, const Scene *scene, int x, int y)
 {
   const float across = (float) x - (float) scene->width / 2,
               down = (float) y - (float) scene->height / 2;
 
-  return (Offset){ -camera->x - camera->zoom * across + camera->roll * down,
+  return (Displacement){ -camera->x - camera->zoom * across + camera->roll * down,
     -camera->y - camera->zoom * down - camera->roll * across };
 }
 
-static inline Offset
-offset_at_scale (Offset pixels, Scale scale)
+static inline Displacement
+offset_at_scale (Displacement pixels, Scale scale)
 {
-  return (Offset){ pixels.x / (float) (1 << scale), pixels.y / (float) (1 << scale) };
+  return (Displacement){ pixels.x / (float) (1 << scale), pixels.y / (float) (1 << scale) };
 }
 
-static inline Offset
+static inline Displacement
 camera_guess (const CameraMotion *camera, const Scene *scene, const Block *block, Scale scale)
 {
   return offset_at_scale (camera_offset (camera, scene, (block->x + BLOCK_SIDE / 2) << scale,
@@ -68,7 +68,7 @@ camera_guess (const CameraMotion *camera, const Scene *scene, const Block *block
 
 /* Appends guesses around the first, for a search that has no coarser scale to go by. */
 #define SEARCH_GUESSES 8
-int rlx_add_search_guesses (Offset *guesses, int count);
+int rlx_add_search_guesses (Displacement *guesses, int count);
 
 /* Improves a guess, from the scale `coarsest` down. Zero if too little of the picture agrees. */
 CameraMotion rlx_camera_estimate (const PicturePair *pair, CameraMotion guess, Scale coarsest);

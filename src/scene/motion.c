@@ -24,8 +24,9 @@ struct MotionEstimator {
   const Compute *compute;
   Scene *scene;
   TileMotion *tiles;
-  Offset *remainders; /* for each tile, what whole pixels have left over of a roll or a zoom */
-  Offset mean_remainder;
+  Displacement
+      *remainders; /* for each tile, what whole pixels have left over of a roll or a zoom */
+  Displacement mean_remainder;
   BandFindings *bands;
   SubjectFinder *subjects;
   Prediction prediction;
@@ -65,7 +66,7 @@ rlx_motion_estimator_new (Arena *arena, const Compute *compute, Scene *scene)
     .before = &scene->picture };
   scene->motion = estimator->tiles =
       rlx_arena_alloc (arena, count_tiles (scene), sizeof (TileMotion));
-  estimator->remainders = rlx_arena_alloc (arena, count_tiles (scene), sizeof (Offset));
+  estimator->remainders = rlx_arena_alloc (arena, count_tiles (scene), sizeof (Displacement));
   estimator->bands = rlx_arena_alloc (arena, (size_t) count_bands (scene), sizeof (BandFindings));
   estimator->subjects = rlx_subject_finder_new (arena, &estimator->pair, &estimator->camera);
   estimator->prediction = rlx_prediction_new (arena, scene);
@@ -82,7 +83,7 @@ round_shift (float pixels)
 }
 
 static Shift
-whole_pixels (Offset offset)
+whole_pixels (Displacement offset)
 {
   return (Shift){ round_shift (offset.x), round_shift (offset.y) };
 }
@@ -121,7 +122,7 @@ camera_shift (const MotionEstimator *estimator, int tile_x, int tile_y)
   const int x = tile_x * TILE_WIDTH + TILE_WIDTH / 2, y = tile_y * TILE_HEIGHT + TILE_HEIGHT / 2;
   const CameraMotion since_last = { estimator->camera.x, estimator->camera.y, scene->camera.roll,
     scene->camera.zoom };
-  Offset *remainder = &estimator->remainders[tile_y * scene->due.width + tile_x], offset;
+  Displacement *remainder = &estimator->remainders[tile_y * scene->due.width + tile_x], offset;
   float kept;
   Shift shift;
 
@@ -132,7 +133,7 @@ camera_shift (const MotionEstimator *estimator, int tile_x, int tile_y)
   offset.x += kept * (remainder->x - estimator->mean_remainder.x);
   offset.y += kept * (remainder->y - estimator->mean_remainder.y);
   shift = whole_pixels (offset);
-  *remainder = (Offset){ clamp_float (offset.x - (float) shift.x, -1, 1),
+  *remainder = (Displacement){ clamp_float (offset.x - (float) shift.x, -1, 1),
     clamp_float (offset.y - (float) shift.y, -1, 1) };
   return shift;
 }
@@ -142,13 +143,13 @@ static void
 gather_remainders (MotionEstimator *estimator, bool deformed)
 {
   const size_t count = count_tiles (estimator->scene);
-  Offset sum = { 0 };
+  Displacement sum = { 0 };
 
   if (!deformed)
-    memset (estimator->remainders, 0, count * sizeof (Offset));
+    memset (estimator->remainders, 0, count * sizeof (Displacement));
   for (size_t i = 0; i < count; i++)
-    sum = (Offset){ sum.x + estimator->remainders[i].x, sum.y + estimator->remainders[i].y };
-  estimator->mean_remainder = (Offset){ sum.x / (float) count, sum.y / (float) count };
+    sum = (Displacement){ sum.x + estimator->remainders[i].x, sum.y + estimator->remainders[i].y };
+  estimator->mean_remainder = (Displacement){ sum.x / (float) count, sum.y / (float) count };
 }
 
 static TileMotion

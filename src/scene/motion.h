@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Finds where each cell of a frame was in the running mean, and fetches the mean's cells from
- * there. Matching against the mean, not the last frame, makes up for what whole pixels left over.
- */
+ * there. Matching against the mean, not the last frame, makes up for what whole pixels
+ * left over. */
 #pragma once
 
 #include "scene/prediction.h"
@@ -10,8 +10,8 @@ typedef struct MotionEstimator MotionEstimator;
 
 MotionEstimator *rlx_motion_estimator_new (Arena *arena, const Compute *compute, Scene *scene);
 
-/* What is known of the scene's picture, which is still the last frame's mean, and of the new frame.
- */
+/* What is known of the scene's picture, which is still the last frame's mean, and of the
+ * new frame. */
 typedef struct {
   const Pyramid *frame;
   const Plane *ages; /* how many frames each cell of the mean holds */

@@ -100,16 +100,17 @@ load_gradients (const Block *block, Template *template, Match *match)
   return sum_row (&squares) - total * total / BLOCK_SAMPLES;
 }
 
-VECTOR_INLINE Offset
-within_reach (const Block *block, Offset offset)
+VECTOR_INLINE Displacement
+within_reach (const Block *block, Displacement offset)
 {
   const float reach = MAX_SHIFT * block->pixel;
 
-  return (Offset){ clamp_float (offset.x, -reach, reach), clamp_float (offset.y, -reach, reach) };
+  return (
+      Displacement){ clamp_float (offset.x, -reach, reach), clamp_float (offset.y, -reach, reach) };
 }
 
 static Fit
-fit_at (const Block *block, const Template *template, Offset offset)
+fit_at (const Block *block, const Template *template, Displacement offset)
 {
   const int whole_x = (int) (offset.x + ROW_ALIGN) - ROW_ALIGN,
             whole_y = (int) (offset.y + ROW_ALIGN) - ROW_ALIGN;
@@ -146,11 +147,12 @@ refine (const Block *block, const Template *template, Fit fit, Match *match)
     const float damping = max_float (block->noise, fit.misfit / BLOCK_SAMPLES);
     const float xx = match->xx + damping, yy = match->yy + damping;
     const float scale = 1 / max_float (xx * yy - match->xy * match->xy, damping * damping);
-    const Offset step = { clamp_float ((yy * fit.across - match->xy * fit.down) * scale, -1, 1),
+    const Displacement step = { clamp_float (
+                                    (yy * fit.across - match->xy * fit.down) * scale, -1, 1),
       clamp_float ((xx * fit.down - match->xy * fit.across) * scale, -1, 1) };
     const float gained = step.x * fit.across + step.y * fit.down;
-    const Offset next =
-        within_reach (block, (Offset){ match->offset.x + step.x, match->offset.y + step.y });
+    const Displacement next =
+        within_reach (block, (Displacement){ match->offset.x + step.x, match->offset.y + step.y });
     const float length = max_float (fabsf (step.x), fabsf (step.y));
     const bool is_last = length < LAST_STEP;
     const float misfit = fit.misfit;
@@ -171,7 +173,7 @@ refine (const Block *block, const Template *template, Fit fit, Match *match)
 }
 
 static Match
-match_block (const Block *block, const Offset *guesses, int n_guesses)
+match_block (const Block *block, const Displacement *guesses, int n_guesses)
 {
   Match match = { .offset = within_reach (block, guesses[0]) };
   Template template;
@@ -188,7 +190,7 @@ match_block (const Block *block, const Offset *guesses, int n_guesses)
   best = fit_at (block, &template, match.offset);
   to_beat = CLEARLY_BETTER * best.misfit;
   for (int i = 1; i < n_guesses && best.misfit > good_enough; i++) {
-    const Offset offset = within_reach (block, guesses[i]);
+    const Displacement offset = within_reach (block, guesses[i]);
     const Fit fit = fit_at (block, &template, offset);
 
     if (fit.misfit < to_beat) {

@@ -9,7 +9,7 @@
 /* In samples, from a block to where it was. */
 typedef struct {
   float x, y;
-} Offset;
+} Displacement;
 
 /* A block of `now` and the picture that it may have come from, at one scale. */
 typedef struct {
@@ -21,12 +21,12 @@ typedef struct {
 } Block;
 
 typedef struct {
-  Offset offset; /* the first guess, unless the block clearly prefers another */
+  Displacement offset; /* the first guess, unless the block clearly prefers another */
   bool differs;
-  Offset likeliest; /* whether clear or not */
-  float xx, xy, yy; /* the sums of products of its gradients, which say how sure that is */
-  float misfit;     /* the variance of the differences, or of noise if that is more */
-  bool is_alike;    /* the likeliest offset leaves little of the block unexplained */
+  Displacement likeliest; /* whether clear or not */
+  float xx, xy, yy;       /* the sums of products of its gradients, which say how sure that is */
+  float misfit;           /* the variance of the differences, or of noise if that is more */
+  bool is_alike;          /* the likeliest offset leaves little of the block unexplained */
 } Match;
 
 /* The cells of a tile that one of its two shifts explains better by a margin. */
@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct {
   /* Tries the guesses, and refines the best by Lucas and Kanade's steps. */
-  Match (*match) (const Block *block, const Offset *guesses, int n_guesses);
+  Match (*match) (const Block *block, const Displacement *guesses, int n_guesses);
 
   /* For the tile whose first cell is (x, y). Cells are interpolated, and a subject's are capped. */
   void (*fetch) (const Plane *before, int x, int y, const TileMotion *motion, int16_t subject_cap,

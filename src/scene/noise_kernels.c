@@ -28,16 +28,6 @@ add_pairs (VecI16 values)
   return ((VecI32) values & 0xffff) + ((VecI32) values >> 16);
 }
 
-VECTOR_INLINE int32_t
-add_lanes (VecI32 values)
-{
-  int32_t sum = 0;
-
-  for (int lane = 0; lane < LANES_32; lane++)
-    sum += values[lane];
-  return sum;
-}
-
 static int
 select_rank (int16_t *values, int count, int rank)
 {
@@ -51,7 +41,7 @@ select_rank (int16_t *values, int count, int rank)
 
     for (int i = 0; i < count; i += LANES_16)
       below -= load_i16 (values + i) < trial;
-    if (add_lanes (add_pairs (below)) <= rank)
+    if (sum_lanes_i32 (add_pairs (below)) <= rank)
       found |= bit;
   }
   return found;
@@ -64,7 +54,7 @@ capped_sum (const int16_t *values, int count, int cap)
 
   for (int i = 0; i < count; i += LANES_16)
     sum += add_pairs (min_i16 (load_i16 (values + i), splat_i16 ((int16_t) cap)));
-  return add_lanes (sum);
+  return sum_lanes_i32 (sum);
 }
 
 VECTOR_INLINE VecI16

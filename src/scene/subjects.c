@@ -100,7 +100,7 @@ match_block (const SubjectFinder *finder, Scale scale, int column, int row, cons
     const BlockMotion *coarser)
 {
   const Block block = pair_block (finder->pair, scale, column, row);
-  Offset guesses[2 + SEARCH_GUESSES];
+  Displacement guesses[2 + SEARCH_GUESSES];
   int count = 0;
   Match match;
 

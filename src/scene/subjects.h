@@ -7,9 +7,9 @@
 typedef struct SubjectFinder SubjectFinder;
 
 typedef struct {
-  bool is_own;   /* the block has a motion of its own */
-  bool is_poor;  /* that, or the camera's, leaves much of it unexplained */
-  Offset offset; /* in pixels */
+  bool is_own;         /* the block has a motion of its own */
+  bool is_poor;        /* that, or the camera's, leaves much of it unexplained */
+  Displacement offset; /* in pixels */
 } BlockMotion;
 
 /* Keeps both pointers. */

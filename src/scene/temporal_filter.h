@@ -22,6 +22,6 @@ TemporalFilter *rlx_temporal_filter_new (Arena *arena, const Compute *compute, c
 const Plane *rlx_temporal_filter_ages (const TemporalFilter *filter);
 float rlx_temporal_filter_frames (const TemporalFilter *filter);
 
-/* Blends the scene's picture into the frame, and sets the scene's `sigma`, `remembered` and `due`.
- */
+/* Blends the scene's picture into the frame, and sets the scene's `sigma`, `remembered`
+ * and `due`. */
 void rlx_temporal_filter_run (TemporalFilter *filter, const FilterInput *input);

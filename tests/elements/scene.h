@@ -20,8 +20,8 @@ GstVideoInfo video_info (GstVideoFormat format, int width, int height);
 GstVideoInfo interlaced_info (
     GstVideoFormat format, GstVideoInterlaceMode mode, int width, int height);
 
-/* Frame `index` of a stream. The noise is the same in red, green and blue, and seeded by `index`.
- */
+/* Frame `index` of a stream. The noise is the same in red, green and blue, and seeded
+ * by `index`. */
 GstBuffer *quarters_frame (
     const GstVideoInfo *info, const Quarters shades, double noise, int index);
 

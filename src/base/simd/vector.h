@@ -244,3 +244,13 @@ half_to_f32 (VecI16 a, bool odd)
 {
   return __builtin_convertvector(odd ? (VecI32) a >> 16 : (VecI32) a & 0xffff, VecF32);
 }
+
+VECTOR_INLINE int32_t
+sum_lanes_i32 (VecI32 lanes)
+{
+  int32_t sum = 0;
+
+  for (int lane = 0; lane < LANES_32; lane++)
+    sum += lanes[lane];
+  return sum;
+}

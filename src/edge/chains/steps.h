@@ -22,8 +22,8 @@ typedef struct {
   int8_t x, y;
 } Step;
 
-/* A bit for each value of a candidate's five low bits that may follow, next door or across a gap.
- */
+/* A bit for each value of a candidate's five low bits that may follow, next door or across
+ * a gap. */
 typedef struct {
   uint32_t near, far;
   uint32_t reversed; /* those that are turned round to follow */

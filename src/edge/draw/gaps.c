@@ -23,8 +23,8 @@ can_end_on (const Sheet *sheet, const Area *area, Place edge)
   return !bit_at (&sheet->bridges, edge.x, edge.y) || area_holds (area, edge.x, edge.y);
 }
 
-/* The pixel `step` of `steps` along a bridge. The line itself runs straight, to `run` from its end.
- */
+/* The pixel `step` of `steps` along a bridge. The line itself runs straight, to `run` from
+ * its end. */
 static void
 ink_bridge (const Sheet *sheet, const Area *area, const LineEnd *end, Place run, Place pixel,
     int step, int steps)

@@ -7,8 +7,8 @@
 #define WINDOW 9
 #define CENTRE 4
 
-/* With equally likely configurations, Kittler and Hancock's update floods the picture with edges.
- */
+/* With equally likely configurations, Kittler and Hancock's update floods the picture
+ * with edges. */
 #define KITTLER_HANCOCK_BLANK_WEIGHT 100
 /* Keeps the products in the updates clear of overflow and of denormal numbers. */
 #define LEAST_SUPPORT 1e-9
@@ -99,8 +99,8 @@ rlx_dictionary_build (Dictionary *dictionary)
   }
 }
 
-/* Equations 8 and 9: the chance that label errors turn a permissible configuration into this one.
- */
+/* Equations 8 and 9: the chance that label errors turn a permissible configuration into
+ * this one. */
 static void
 add_label_errors (const Dictionary *dictionary, double permissible[][RELAX_EDGE_LABELS], double p_e,
     double joint[][RELAX_EDGE_LABELS])

@@ -13,8 +13,8 @@ typedef struct {
   const Plane *sigma;
   Scale scale;
   float widest; /* in samples */
-  /* Taken off the steepest difference. The first is for each unit of sigma, and off the height too.
-   */
+  /* Taken off the steepest difference. The first is for each unit of sigma, and off the
+   * height too. */
   float noise, ripple;
 } Focus;
 

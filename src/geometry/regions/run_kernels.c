@@ -58,16 +58,6 @@ count (const uint8_t *labels, Band columns, int32_t counts[RELAX_MAX_CLASSES])
 }
 
 /* A whole row of the largest values fits in 31 bits. */
-VECTOR_INLINE int32_t
-add_lanes (VecI32 lanes)
-{
-  int32_t total = 0;
-
-  for (int lane = 0; lane < LANES_32; lane++)
-    total += lanes[lane];
-  return total;
-}
-
 VECTOR_INLINE void
 sum_of (bool has_window, const Plane *plane, int y, Band columns, CodeRange window, UnitSums *sums)
 {
@@ -87,10 +77,10 @@ sum_of (bool has_window, const Plane *plane, int y, Band columns, CodeRange wind
     below += dot_pairs_i16 (max_i16 (held, value) - value, counted);
     above += dot_pairs_i16 (value - min_i16 (held, value), counted);
   }
-  sums->within += add_lanes (within);
+  sums->within += sum_lanes_i32 (within);
   if (has_window) {
-    sums->below += add_lanes (below);
-    sums->above += add_lanes (above);
+    sums->below += sum_lanes_i32 (below);
+    sums->above += sum_lanes_i32 (above);
   }
 }
 

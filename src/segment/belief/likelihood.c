@@ -50,8 +50,8 @@
 #define HOLD_IN_MOTION 64
 
 /* A class lies between two others if the way through it is no longer than this, over the straight
- * one. Its halo is steeper than this many times its roughness, and than this many sigmas of noise.
- */
+ * one. Its halo is steeper than this many times its roughness, and than this many sigmas
+ * of noise. */
 #define HALO_DETOUR 1.15f
 #define HALO_SLOPES 1.75f
 #define HALO_SIGMAS 1.5f

@@ -26,8 +26,8 @@ typedef struct {
   /* Writes the weights of the blocks that are due, and their candidates; the others have none. */
   void (*screen) (const BlockStrip *strip, LabelSet candidates[STRIP_BLOCKS]);
 
-  /* How many pixels have each of `labels`, in an area of up to a block's height that has no others.
-   */
+  /* How many pixels have each of `labels`, in an area of up to a block's height that has
+   * no others. */
   void (*count) (const ByteMap *map, Rect area, LabelSet labels, LabelCounts *counts);
 } ScreenKernels;
 

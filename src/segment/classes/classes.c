@@ -22,8 +22,8 @@
  * in which even faint classes are all that there is to see. */
 #define FAINT_QUANTA 20
 #define FAINT_SIGMAS 2
-/* A search from nothing follows after this many frames, or once the cost has risen by these nats.
- */
+/* A search from nothing follows after this many frames, or once the cost has risen by
+ * these nats. */
 #define SEARCH_FRAMES 32
 #define SEARCH_RISE 0.1f
 /* Of the way between classes. A sample that moves so far may have changed sides. */

@@ -21,8 +21,8 @@
  * splitting a peak, and a small class is worth more than half a large one. */
 #define EXPLAINED_SIGMAS 2.5f
 /* Pure white and black are mostly captions and glare, and no measure of anything. They are charged
- * as if no further from a class than 0.7 of the picture's standard deviation, or this many quanta.
- */
+ * as if no further from a class than 0.7 of the picture's standard deviation, or this
+ * many quanta. */
 #define CLIPPED_DISTANCE 24
 #define CLIPPING_MARGIN 2 /* quanta */
 /* A sample on an edge or in texture says little about the classes. It has half its say with this

@@ -48,8 +48,8 @@ analyse (RelaxKind kind, const Canvas *input, GRand *rand)
   return outputs;
 }
 
-/* Along the middle row, an edge or a change of class at each side of each square and nowhere else.
- */
+/* Along the middle row, an edge or a change of class at each side of each square and
+ * nowhere else. */
 static void
 assert_finds_rims (RelaxKind kind, const Canvas *labels)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* Lines are whole, and are found in any light, blur or size. Single frames, through the public API.
- */
+/* Lines are whole, and are found in any light, blur or size. Single frames, through the
+ * public API. */
 #include <math.h>
 
 #include "drive.h"

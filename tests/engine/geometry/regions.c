@@ -162,7 +162,7 @@ test_flood_fill (void)
     watch->settings.select_ids = choices[choice].ids;
     watch->settings.invert = choices[choice].invert;
     watch->settings.min_area = round % 5 * 4;
-    watch->settings.n_threads = 1 + round % 2;
+    watch->settings.n_threads = round % 3 == 2 ? RELAX_MAX_THREADS : 1 + round % 2;
     if (round % 6 == 5)
       watch->settings.roi = (RelaxRoi){ 1, { 3 }, { { 3, -9 }, { 170, 31 }, { -9, 140 } } };
     watch_show (watch, picture);

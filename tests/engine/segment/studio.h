@@ -51,6 +51,6 @@ double studio_error (Studio *studio, const Grey *clean);
 
 int studio_count_classes (const Studio *studio);
 
-/* A grid of `count` greys, `spacing` apart around 128 and of about equal area, under a few discs.
- */
+/* A grid of `count` greys, `spacing` apart around 128 and of about equal area, under a
+ * few discs. */
 Grey *studio_patchwork (int count, int spacing, guint32 seed, int shift);

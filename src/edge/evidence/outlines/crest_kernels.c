@@ -6,8 +6,8 @@
 #include "edge/evidence/places.h"
 #include "edge/model.h"
 
-/* The sine of the middle of a sector, from the nearer axis, and its cosine; then of a slanted one.
- */
+/* The sine of the middle of a sector, from the nearer axis, and its cosine; then of a
+ * slanted one. */
 #define SECTOR_SINE 0.195f
 #define SECTOR_COSINE 0.981f
 #define SLANTED_SINE 0.556f

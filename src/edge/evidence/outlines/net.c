@@ -31,8 +31,8 @@ struct Net {
 };
 
 /* A level's part of the way down or of the way up. Stage 0 gathers a slice, and each later stage
- * is a block. They follow each other down a band a slice apart, so their rings stay in the cache.
- */
+ * is a block. They follow each other down a band a slice apart, so their rings stay in
+ * the cache. */
 typedef struct {
   const Net *net;
   const LevelMemory *level;

@@ -5,7 +5,6 @@
 #include "edge/evidence/outlines/features.h"
 
 #define LOG_ODDS_ONE 256 /* odds of e to 1 */
-#define LOG_ODDS_LIMIT (32 * LOG_ODDS_ONE)
 
 typedef struct Net Net;
 

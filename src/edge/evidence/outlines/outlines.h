@@ -6,7 +6,7 @@
 #include "scene/scene.h"
 
 typedef struct {
-  /* In steps of 1 / LOG_ODDS_ONE, and within LOG_ODDS_LIMIT of zero. It has the size of the scene's
+  /* In steps of 1 / LOG_ODDS_ONE, and within 32 of zero. It has the size of the scene's
    * picture at `scale`, and its rows are extended. */
   Plane log_odds;
   Scale scale; /* a half up to 1024x576, a quarter at 720p and 1080p, an eighth at 4K */
