@@ -19,21 +19,34 @@ sway (int frame)
   return ABS (frame % (4 * SWAY) - 2 * SWAY) - SWAY;
 }
 
-/* Overlapping discs of every contrast, so that some lines are near any threshold. Its contrast is
- * `percent` of the usual in the right half. */
+/* Overlapping discs of every contrast, so that some lines are near any threshold. */
 static Grey *
-view (int shift, int percent)
+discs (void)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
-  Grey *scene = grey_new (WIDTH, HEIGHT, 128);
+  Grey *scene = grey_new (WIDTH, HEIGHT + 2 * SWAY, 128);
 
   for (int i = 0; i < 400; i++) {
-    const int x = g_rand_int_range (rand, 0, WIDTH), y = g_rand_int_range (rand, -16, HEIGHT + 16);
-    const int radius = g_rand_int_range (rand, 2, 12), value = g_rand_int_range (rand, -40, 41);
+    const int x = g_rand_int_range (rand, 0, WIDTH), y = g_rand_int_range (rand, 0, scene->height);
+    const int radius = g_rand_int_range (rand, 2, 12);
 
-    grey_disc (scene, x, y + shift, radius, 128 + value * (x > WIDTH / 2 ? percent : 100) / 100);
+    grey_disc (scene, x, y, radius, 128 + g_rand_int_range (rand, -40, 41));
   }
   return scene;
+}
+
+/* The contrast is `percent` of the usual in the right half. */
+static Grey *
+view (const Grey *scene, int shift, int percent)
+{
+  Grey *picture = grey_new (WIDTH, HEIGHT, 0);
+
+  for (int i = 0; i < WIDTH * HEIGHT; i++) {
+    const int x = i % WIDTH, value = *grey_at (scene, x, i / WIDTH + SWAY - shift) - 128;
+
+    picture->pixels[i] = (guint8) (128 + value * (x > WIDTH / 2 ? percent : 100) / 100);
+  }
+  return picture;
 }
 
 typedef struct {
@@ -47,6 +60,7 @@ play (gboolean warm, gboolean pans, int first_percent, int last_percent)
 {
   RelaxSettings settings = drive_settings (RELAX_KIND_EDGES);
   g_autoptr (RelaxEngine) engine = NULL;
+  g_autoptr (Grey) whole = discs ();
   g_autoptr (Grey) before = NULL;
   Tally tally = { 0 };
 
@@ -55,7 +69,7 @@ play (gboolean warm, gboolean pans, int first_percent, int last_percent)
   for (int frame = 0; frame < FRAMES; frame++) {
     const int shift = pans * sway (frame), step = shift - pans * sway (frame - 1);
     g_autoptr (Grey) scene =
-        view (shift, first_percent + (last_percent - first_percent) * MIN (frame, 16) / 16);
+        view (whole, shift, first_percent + (last_percent - first_percent) * MIN (frame, 16) / 16);
     Grey *edges = grey_process (engine, scene, RELAX_OUTPUT_EDGES, NULL);
 
     for (int y = inner.y; frame >= FRAMES - MEASURED && y < inner.y + inner.height; y++)
