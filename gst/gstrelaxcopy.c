@@ -87,14 +87,19 @@ copy_rows_band (void *data, int first_row, int end_row)
   const Copy *copy = data;
   const RelaxImage *in = &copy->in->image, *out = &copy->out->image;
   const gsize size = gst_relax_packed_pixel_bytes (out) * out->width;
-  const guint32 opaque = copy->opaque;
+  const guint32 opaque = GUINT32_TO_LE (copy->opaque);
 
   for (int y = first_row; y < end_row; y++) {
     const guint8 *restrict from = (const guint8 *) in->data[0] + y * in->stride[0];
     guint8 *restrict to = (guint8 *) out->data[0] + y * out->stride[0];
 
-    for (gsize i = 0; i < size; i += sizeof opaque)
-      GST_WRITE_UINT32_LE (to + i, GST_READ_UINT32_LE (from + i) | opaque);
+    for (gsize i = 0; i < size; i += sizeof opaque) {
+      guint32 word;
+
+      memcpy (&word, from + i, sizeof word);
+      word |= opaque;
+      memcpy (to + i, &word, sizeof word);
+    }
   }
 }
 

@@ -64,24 +64,23 @@ load_split_square_i16 (const int16_t *from, ptrdiff_t stride, int at, VecI16 spl
   split[1] = odds_i16 (first, second);
 }
 
-#define LANE_DOUBLED(i) ((i) / 16 * 8 + (i) % 8 / 2)
 #define LANE_DOUBLED_IN_ROW(i) ((i) / 8 * 8 + (i) % 8 / 2)
 
-/* From a square of half the side, each of whose samples fills 2x2 lanes. Reads 8 in each row. */
+/* From a square of half the side, each of whose samples fills 2x2 lanes. */
 VECTOR_INLINE VecI16
 load_doubled_square_i16 (const int16_t *from, ptrdiff_t stride, int at)
 {
   const int16_t *row = from + at / (2 * SQUARE_SIDE) * stride;
+  uint64_t samples;
+  VecU64 rows;
+
+  memcpy (&samples, row, sizeof samples);
+  rows = (VecU64){ 0 } + samples;
 #if VECTOR_BYTES == 64
-  const VecI16 rows = (VecI16) _mm512_castsi256_si512 (
-      _mm256_loadu2_m128i ((const void *) (row + stride), (const void *) row));
-
-  return __builtin_shufflevector (rows, rows, EACH_LANE_16 (LANE_DOUBLED));
-#else
-  const VecI16 rows = (VecI16) load_rows_of_16 (row, 0);
-
-  return __builtin_shufflevector (rows, rows, EACH_LANE_16 (LANE_DOUBLED_IN_ROW));
+  memcpy (&samples, row + stride, sizeof samples);
+  rows = __builtin_shufflevector (rows, (VecU64){ 0 } + samples, 0, 1, 2, 3, 12, 13, 14, 15);
 #endif
+  return __builtin_shufflevector ((VecI16) rows, (VecI16) rows, EACH_LANE_16 (LANE_DOUBLED_IN_ROW));
 }
 
 #if VECTOR_BYTES == 64

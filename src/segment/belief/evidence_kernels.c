@@ -24,10 +24,10 @@ open_views (const Sites *sites, const Macroblock *block, int n_planes, bool pixe
     views->values[plane] = view_of (sites->values[plane], block,
         pixels ? finest_scale (plane) : SCALE_FULL, views->spare[plane]);
   }
-  views->weights =
-      view_of (sites->weights, block, pixels ? SCALE_CELL : SCALE_FULL, views->spare[MAX_PLANES]);
+  views->weights = pixels ? view_of_cells (sites->weights, block, views->spare[MAX_PLANES])
+                          : view_of (sites->weights, block, SCALE_FULL, views->spare[MAX_PLANES]);
   views->boost = pixels && sites->boost
-                     ? view_of (sites->boost, block, SCALE_CELL, views->spare[MAX_PLANES + 1])
+                     ? view_of_cells (sites->boost, block, views->spare[MAX_PLANES + 1])
                      : (View){ 0 };
 }
 

@@ -192,7 +192,7 @@ label_task (void *context, int task, int worker)
     const Rect blocks = { x, rows.first, min_int (GRAPH_COLUMNS, labeller->n_columns - x),
       rows.end - rows.first };
 
-    rlx_solver_solve (labeller->solvers[worker], &inference, blocks, candidates + x - left,
+    rlx_solver_solve (labeller->solvers[worker], &inference, blocks, candidates + (x - left),
         STRIP_BLOCKS, &effort);
     count_labels (labeller, blocks);
   }

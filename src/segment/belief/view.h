@@ -31,3 +31,16 @@ view_of (const Plane *plane, const Macroblock *block, Scale scale, SpareRows spa
              ? (View){ plane_row (plane, y) + x, plane->stride }
              : copy_rows (plane, x, y, spare);
 }
+
+/* Only the block's own cells, as another task may be writing those beside them. */
+VECTOR_INLINE View
+view_of_cells (const Plane *cells, const Macroblock *block, SpareRows spare)
+{
+  const int x = block->x / CELL_SIZE, y = block->y / CELL_SIZE, side = BLOCK_SIDE / CELL_SIZE;
+
+  if (y + side <= cells->height)
+    return (View){ plane_row (cells, y) + x, cells->stride };
+  for (int row = 0; row < side; row++)
+    memcpy (spare[row], plane_row_clamped (cells, y + row) + x, side * sizeof *spare[row]);
+  return (View){ spare[0], BLOCK_SIDE + 2 };
+}

@@ -177,7 +177,6 @@ test_the_inside_is_as_without_a_roi (gconstpointer data)
                       found = outputs_new (kind, input, rand);
   int n_changes = 0, n_wrong = 0;
 
-  found->count = expected->count = 1;
   for (int frame = 0; frame < 6; frame++) {
     canvas_draw (input, quilt_shade, &(Quilt){ 640, 200, 60 + 2 * frame, 8, frame });
     outputs_fill (expected, whole, input);
