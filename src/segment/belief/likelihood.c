@@ -55,6 +55,8 @@
 #define HALO_DETOUR 1.15f
 #define HALO_SLOPES 1.75f
 #define HALO_SIGMAS 1.5f
+/* Sigmas from it to each of the two. Nearer, noise on a sharp boundary passes for a slope. */
+#define HALO_CLEARANCE 6
 #define CLEARLY_BEATEN 0.6f /* of the way to the next class */
 
 typedef struct {
@@ -197,7 +199,8 @@ find_halos (Likelihood *likelihood, const Classes *classes, const Spacing *spaci
         const float across = spacing->between[a][c];
 
         if (from_id[a] + from_id[c] < HALO_DETOUR * across &&
-            max_float (from_id[a], from_id[c]) < across && across > 2 * steepest) {
+            max_float (from_id[a], from_id[c]) < across &&
+            min_float (from_id[a], from_id[c]) > max_float (steepest, HALO_CLEARANCE * noise)) {
           likelihood->opposite[id][a] |= 1u << c;
           likelihood->has_halos = true;
         }
