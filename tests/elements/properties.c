@@ -264,8 +264,11 @@ GST_START_TEST (no_frame_is_lost_while_another_thread_changes_everything)
   g_bytes_unref (play_still (rig, 150));
   meddler_stop (&meddler);
 
-  /* Where the meddler stopped is chance, so what follows must not depend on history. */
+  /* Where the meddler stopped is chance, so what follows must not depend on history. The ids
+   * that an overlay shows do, since none is used twice. */
   g_object_set (rig->element, "warm-start", FALSE, NULL);
+  if (g_str_equal (elements[__i__], "lbpsegment"))
+    g_object_set (rig->element, "regions", FALSE, NULL);
   fail_unless (settle_and_compare (rig) == 0);
 }
 GST_END_TEST
