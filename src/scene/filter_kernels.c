@@ -81,12 +81,6 @@ test (const int16_t *const residual[3], const TileNoise *tiles, const Limit limi
   store_i16 (changed + n_cells, (VecI16){ 0 });
 }
 
-VECTOR_INLINE VecI16
-pair_peaks (VecI16 a, VecI16 b)
-{
-  return max_i16 (evens_i16 (a, b), odds_i16 (a, b));
-}
-
 /* The largest in each cell, of the values in its columns. */
 VECTOR_INLINE VecI16
 cell_peaks (const VecI16 columns[CELL_SIZE])

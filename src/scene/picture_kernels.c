@@ -26,7 +26,7 @@ halve (const int16_t *top, const int16_t *bottom, int count, int16_t *means)
     const VecI16 left = average_i16 (load_i16 (top), load_i16 (bottom));
     const VecI16 right = average_i16 (load_i16 (top + LANES_16), load_i16 (bottom + LANES_16));
 
-    store_i16 (means + i, average_i16 (evens_i16 (left, right), odds_i16 (left, right)));
+    store_i16 (means + i, pair_means (left, right));
   }
 }
 

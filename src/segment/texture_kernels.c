@@ -4,12 +4,6 @@
 #include "base/simd/lanes.h"
 
 VECTOR_INLINE VecI16
-halve_i16 (VecI16 a, VecI16 b)
-{
-  return average_i16 (evens_i16 (a, b), odds_i16 (a, b));
-}
-
-VECTOR_INLINE VecI16
 detail_at (const int16_t *const rows[3], int x)
 {
   const VecI16 across = average_i16 (load_i16 (rows[1] + x - 1), load_i16 (rows[1] + x + 1));
@@ -35,7 +29,7 @@ measure_detail (const Plane *fine, int y, int width, int16_t *detail)
       parts[i] = average_i16 (detail_at (rows, at), detail_at (rows + 2, at));
     }
     store_i16 (
-        detail + x, halve_i16 (halve_i16 (parts[0], parts[1]), halve_i16 (parts[2], parts[3])));
+        detail + x, pair_means (pair_means (parts[0], parts[1]), pair_means (parts[2], parts[3])));
   }
 }
 

@@ -160,3 +160,16 @@ max_f32 (VecF32 a, VecF32 b)
   return vmaxq_f32 (a, b);
 #endif
 }
+
+/* Of each two neighbouring lanes, in `a` and then in `b`. */
+VECTOR_INLINE VecI16
+pair_means (VecI16 a, VecI16 b)
+{
+  return average_i16 (evens_i16 (a, b), odds_i16 (a, b));
+}
+
+VECTOR_INLINE VecI16
+pair_peaks (VecI16 a, VecI16 b)
+{
+  return max_i16 (evens_i16 (a, b), odds_i16 (a, b));
+}

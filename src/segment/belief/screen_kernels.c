@@ -42,8 +42,8 @@ fold (int16_t *values, Scale scale, bool most)
     for (int i = 0; i < count; i += LANES_16) {
       const VecI16 a = load_i16 (values + 2 * i), b = load_i16 (values + 2 * i + LANES_16);
 
-      store_i16 (values + i, most ? max_i16 (evens_i16 (a, b), odds_i16 (a, b))
-                                  : min_i16 (evens_i16 (a, b), odds_i16 (a, b)));
+      store_i16 (
+          values + i, most ? pair_peaks (a, b) : min_i16 (evens_i16 (a, b), odds_i16 (a, b)));
     }
   }
 }

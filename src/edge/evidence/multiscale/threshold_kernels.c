@@ -28,18 +28,6 @@ extend (int16_t *row, int width)
   store_i16 (row + width, splat_i16 (row[width - 1]));
 }
 
-VECTOR_INLINE VecI16
-pair_means (VecI16 a, VecI16 b)
-{
-  return average_i16 (evens_i16 (a, b), odds_i16 (a, b));
-}
-
-VECTOR_INLINE VecI16
-pair_peaks (VecI16 a, VecI16 b)
-{
-  return max_i16 (evens_i16 (a, b), odds_i16 (a, b));
-}
-
 /* A cell is 2x2 samples of the next scale. Its texture is their mean difference from the next ones
  * across and down, and its peak the greatest. */
 static void
