@@ -27,6 +27,9 @@
  * pull them back and forth between the cores. */
 #define ROWS_APART 32
 
+/* For a function that is to be compiled anew for the constants that each caller gives it. */
+#define ALWAYS_INLINE static inline __attribute__ ((always_inline))
+
 typedef struct {
   int first, end;
 } Band;

@@ -65,11 +65,12 @@ byte_luma (WordScale scale, const uint8_t *row, int count, int16_t *luma)
 {
   const VecU16 gain = splat_u16 (scale.gain);
 
-  for (int x = 0; x < count; x += LANES_16) {
-    prefetch_ahead (row + x);
-    prefetch_ahead ((const uint8_t *) (luma + x));
-    store_i16 (
-        luma + x, (VecI16) multiply_high_u16 (load_widened_u8 (row + x) << 8, gain) + scale.offset);
+  for (int line = 0; line < count; line += ROW_ALIGN) {
+    prefetch_ahead (row + line);
+#pragma GCC unroll 8
+    for (int x = line; x < line + ROW_ALIGN; x += LANES_16)
+      store_i16 (luma + x,
+          (VecI16) multiply_high_u16 (load_widened_u8 (row + x) << 8, gain) + scale.offset);
   }
 }
 

@@ -152,14 +152,17 @@ read_pixel_luma (const Reader *reader, const uint8_t *row, int count, int16_t *l
   const int rest = count % ROW_ALIGN, body = count - rest;
 
   convert_pixels (reader, row, body, luma);
-  if (rest > 0) {
+  if (rest > 0 && body > 0) {
+    convert_pixels (
+        reader, row + (size_t) (count - ROW_ALIGN) * step, ROW_ALIGN, luma + count - ROW_ALIGN);
+  } else if (rest > 0) {
     uint8_t pixels[ROW_ALIGN * MAX_GROUP_BYTES];
     int16_t units[ROW_ALIGN];
 
     memset (pixels, OPAQUE_FILL, ROW_ALIGN * step);
-    memcpy (pixels, row + body * step, rest * step);
+    memcpy (pixels, row, rest * step);
     convert_pixels (reader, pixels, ROW_ALIGN, units);
-    memcpy (luma + body, units, rest * sizeof *luma);
+    memcpy (luma, units, rest * sizeof *luma);
   }
 }
 

@@ -69,6 +69,18 @@ rlx_source_read_luma (const Source *source, int worker, int x, int y, int count,
   }
 }
 
+bool
+rlx_source_is_plain (const Source *source)
+{
+  return source->reader.format.component[0].step == 1 && !source->reader.image.interlaced;
+}
+
+void
+rlx_source_read_plain_luma (const Source *source, int x, int y, int count, int16_t *luma)
+{
+  rlx_reader_luma (&source->reader, x, y, count, luma, NULL);
+}
+
 void
 rlx_source_read_chroma (const Source *source, int x, int y, int count, int16_t *cb, int16_t *cr)
 {

@@ -38,6 +38,11 @@ void rlx_source_open (Source *source, const RelaxImage *image, const RowBands *i
 void rlx_source_read_luma (
     const Source *source, int worker, int x, int y, int count, int16_t *luma);
 
-/* The same, in the coordinates of a plane of half the size, rounded up. */
+/* Whether intensity is a plane of bytes, in one field. Reading it then takes no worker's scratch.
+ */
+bool rlx_source_is_plain (const Source *source);
+void rlx_source_read_plain_luma (const Source *source, int x, int y, int count, int16_t *luma);
+
+/* As for intensity, in the coordinates of a plane of half the size, rounded up. */
 void rlx_source_read_chroma (
     const Source *source, int x, int y, int count, int16_t *cb, int16_t *cr);

@@ -15,7 +15,7 @@
 struct SceneBuilder {
   Scene scene;
   const Compute *compute;
-  Pyramid frame; /* changes places with the scene's picture, once that has been blended into it */
+  Frame frame;
   bool is_empty;
   const FrameStatistics *surveyed;
   float flicker; /* the depth of the changes of light, over the last few frames */
@@ -62,12 +62,17 @@ rlx_scene_builder_new_in_roi (Arena *arena, const Compute *compute, const RelaxI
     .due = rlx_plane_new (arena, divide_up (width, TILE_WIDTH), divide_up (height, TILE_HEIGHT)),
   };
   builder->compute = compute;
-  builder->frame = rlx_pyramid_new (arena, width, height, n_planes);
   builder->is_empty = true;
   builder->source = rlx_source_new (arena, width, compute->workers.capacity, compute->isa);
-  builder->intake =
-      rlx_intake_new (arena, compute, scene, builder->source, &builder->frame, image->interlaced);
+  builder->frame = (Frame){
+    .pyramid = rlx_pyramid_new (arena, width, height, n_planes),
+    .last_cells = rlx_plane_new (arena, cells_x, cells_y),
+    .source = builder->source,
+    .is_kept = rlx_arena_alloc (arena, (size_t) scene->due.height, sizeof (bool)),
+  };
   builder->validity = rlx_validity_finder_new (arena, scene);
+  builder->intake =
+      rlx_intake_new (arena, compute, scene, &builder->frame, builder->validity, image->interlaced);
   builder->statistics = rlx_statistics_meter_new (arena, compute->isa);
   builder->motion = rlx_motion_estimator_new (arena, compute, scene);
   builder->noise = rlx_noise_meter_new (arena, compute, scene);
@@ -108,7 +113,7 @@ named_codes (const RelaxSettings *settings)
 static void
 finish_tiles (const SceneBuilder *builder, int tile_y, int worker)
 {
-  rlx_intake_finish (builder->intake, tile_y);
+  rlx_intake_finish (builder->intake, tile_y, worker);
   rlx_noise_meter_look (builder->noise, &builder->frame, tile_y, worker);
 }
 
@@ -143,7 +148,11 @@ read_frame (SceneBuilder *builder, const RelaxImage *image, const RelaxSettings 
   const Levels before = scene->levels;
   const RelaxImage window = rlx_image_crop (image, scene->roi.window);
   const int n_tasks = divide_up (scene->due.height, TILE_ROWS_PER_TASK);
+  Plane *cells = &builder->frame.pyramid.at[SCALE_CELL][0];
+  const Plane free_cells = builder->frame.last_cells;
 
+  builder->frame.last_cells = *cells;
+  *cells = free_cells;
   if (scene->fresh)
     rlx_source_forget (builder->source);
   rlx_source_open (builder->source, &window, scene->roi.is_whole ? NULL : &scene->roi.inside,
@@ -159,10 +168,7 @@ publish (SceneBuilder *builder, const FrameStatistics *statistics, const FilterI
     double given_sigma)
 {
   Scene *scene = &builder->scene;
-  const Pyramid spare = scene->picture;
 
-  scene->picture = builder->frame;
-  builder->frame = spare;
   scene->exposure = found->changes ? found->changes->light.exposure : SAME_EXPOSURE;
   scene->chroma_gain = found->changes ? found->changes->light.chroma_gain : 1;
   scene->activity = statistics->activity;

@@ -151,23 +151,26 @@ measure_allowance (const ChangeMeter *meter, const CellPair *cells, Details *det
 
 /* The largest change of any pixel in a cell's first two rows. */
 static float
-peak_change (const ChangeMeter *meter, const Pyramid *frame, Place cell)
+peak_change (const ChangeMeter *meter, const Frame *frame, Place cell)
 {
   const Exposure exposure = as_seen_now (&meter->changes.light, 0, cell.y);
   float peak = 0;
 
   for (int y = cell.y * CELL_SIZE; y < cell.y * CELL_SIZE + 2; y++) {
-    const int16_t *now = plane_row_clamped (pyramid_finest (frame, 0), y),
-                  *before = plane_row_clamped (pyramid_finest (&meter->scene->picture, 0), y);
+    const Place first = { cell.x * CELL_SIZE, y };
+    int16_t spare[CELL_SIZE];
+    const int16_t *now = frame_samples (frame, 0, first, CELL_SIZE, spare);
+    const int16_t *before =
+        plane_row_clamped (pyramid_finest (&meter->scene->picture, 0), y) + first.x;
 
-    for (int x = cell.x * CELL_SIZE; x < (cell.x + 1) * CELL_SIZE; x++)
+    for (int x = 0; x < CELL_SIZE; x++)
       peak = max_float (peak, fabsf ((float) now[x] - exposure_apply (exposure, before[x])));
   }
   return peak;
 }
 
 static float
-measure_renewal (ChangeMeter *meter, const Pyramid *frame, const Details *details, bool anew)
+measure_renewal (ChangeMeter *meter, const Frame *frame, const Details *details, bool anew)
 {
   const int step = divide_up (max_int (details->count, 1), RENEWAL_PROBES);
   float peaks[RENEWAL_PROBES], peak, usual;
@@ -238,12 +241,12 @@ is_cut (const ChangeMeter *meter, const FrameStatistics *statistics)
 }
 
 const CellChanges *
-rlx_change_measure (ChangeMeter *meter, const Pyramid *frame, const Prediction *prediction,
+rlx_change_measure (ChangeMeter *meter, const Frame *frame, const Prediction *prediction,
     const FrameStatistics *statistics, Exposure window, float frames)
 {
   const Noise *noise = statistics->noise;
   Relighting *light = &meter->changes.light;
-  CellPair cells = { meter->scene, &frame->at[SCALE_CELL][0], &prediction->cells[0],
+  CellPair cells = { meter->scene, &frame->pyramid.at[SCALE_CELL][0], &prediction->cells[0],
     &prediction->ages, window, rlx_noise_of_mean (&noise[0], CELL_SIZE) };
   const Exposure change = rlx_gain_of_frame (&cells);
   Details details;
@@ -260,11 +263,11 @@ rlx_change_measure (ChangeMeter *meter, const Pyramid *frame, const Prediction *
   light->depth = depth_of (light, statistics->contrast[0]);
   allowance = measure_allowance (meter, &cells, &details);
   meter->changes.renewal = measure_renewal (meter, frame, &details, frames < 2);
-  for (int plane = 0; plane < frame->n_planes; plane++) {
+  for (int plane = 0; plane < meter->scene->n_planes; plane++) {
     const float cell_noise =
         rlx_noise_of_mean (&noise[plane], (float) (CELL_SIZE >> finest_scale (plane)));
 
-    compare_plane (meter, plane, &frame->at[SCALE_CELL][plane], &prediction->cells[plane],
+    compare_plane (meter, plane, &frame->pyramid.at[SCALE_CELL][plane], &prediction->cells[plane],
         cell_noise, allowance);
   }
   meter->changes.is_cut = is_cut (meter, statistics);

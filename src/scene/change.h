@@ -34,7 +34,7 @@ ChangeMeter *rlx_change_meter_new (
     Arena *arena, Isa isa, const Scene *scene, const Plane *loudness);
 
 /* `window` is the change in the units themselves, and `frames` the most that the mean holds. */
-const CellChanges *rlx_change_measure (ChangeMeter *meter, const Pyramid *frame,
+const CellChanges *rlx_change_measure (ChangeMeter *meter, const Frame *frame,
     const Prediction *prediction, const FrameStatistics *statistics, Exposure window, float frames);
 
 /* For a row of one plane whose middle is `y` pixels down: that of the mean, and of the frame. */

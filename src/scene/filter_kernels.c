@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "scene/filter_kernels.h"
 
-#include "base/simd/lanes.h"
+#include "scene/halving.h"
 
 #define LANE_OF_TILE(i) ((i) / TILE_CELLS_X)
 
@@ -89,7 +89,7 @@ cell_peaks (const VecI16 columns[CELL_SIZE])
 }
 
 VECTOR_INLINE VecI16
-cell_ranges (const PlaneRows *luma, int cell)
+cell_ranges (const int16_t *const rows[CELL_SIZE], int cell)
 {
   VecI16 high[CELL_SIZE] = { 0 }, low[CELL_SIZE] = { 0 }; /* the low ones counted from the top */
 
@@ -97,7 +97,7 @@ cell_ranges (const PlaneRows *luma, int cell)
   for (int part = 0; part < CELL_SIZE; part++) {
     UNROLLED
     for (int row = 0; row < CELL_SIZE; row++) {
-      const VecI16 value = load_i16 (luma->now[row] + CELL_SIZE * cell + part * LANES_16);
+      const VecI16 value = load_i16 (rows[row] + CELL_SIZE * cell + part * LANES_16);
 
       high[part] = max_i16 (high[part], value);
       low[part] = max_i16 (low[part], value ^ UNITS_MAX);
@@ -106,71 +106,53 @@ cell_ranges (const PlaneRows *luma, int cell)
   return cell_peaks (high) - (cell_peaks (low) ^ UNITS_MAX);
 }
 
+/* The rows are one run of memory, so a part of it for each vector of cells covers them. */
+VECTOR_INLINE void
+prefetch_rows (const int16_t *rows, int cell, int part)
+{
+  prefetch_bytes (
+      rows + CELL_SIZE * (CELL_SIZE * cell + part * LANES_16), CELL_SIZE * VECTOR_BYTES);
+}
+
+/* The largest change of a pixel in each cell. */
+static __attribute__ ((noinline)) void
+find_peaks (const CellBlend *shared)
+{
+  const CellBlend blend = *shared; /* a copy that the stores cannot alias */
+
+  for (int cell = 0; cell < blend.n_cells; cell += LANES_16) {
+    VecI16 columns[CELL_SIZE];
+
+    UNROLLED
+    for (int part = 0; part < CELL_SIZE; part++) {
+      const int x = CELL_SIZE * cell + part * LANES_16;
+      VecI16 sizes[CELL_SIZE];
+
+      UNROLLED
+      for (int row = 0; row < CELL_SIZE; row++)
+        sizes[row] = abs_i16 (load_i16 (blend.now[row] + x) - load_i16 (blend.before[row] + x));
+      columns[part] = max_i16 (max_i16 (sizes[0], sizes[1]), max_i16 (sizes[2], sizes[3]));
+    }
+    store_i16 (blend.peaks + cell, cell_peaks (columns));
+  }
+}
+
 /* A thin line can move within a cell and leave its mean as it was. A pixel that is off by less than
  * half the range of its cell has moved by less than half a pixel. */
 VECTOR_INLINE VecI16
-has_changed_sample (const PlaneRows *luma, int cell, Judge judge, Limit limit)
+has_changed_sample (const CellBlend *blend, int cell, Judge judge)
 {
-  VecI16 columns[CELL_SIZE] = { 0 }, peak, suspect;
+  const VecI16 peak = load_i16 (blend->peaks + cell),
+               suspect = passes (peak, judge, blend->sample_limit);
 
-  UNROLLED
-  for (int part = 0; part < CELL_SIZE; part++) {
-    const int x = CELL_SIZE * cell + part * LANES_16;
-
-    UNROLLED
-    for (int row = 0; row < CELL_SIZE; row++)
-      columns[part] = max_i16 (columns[part],
-          abs_i16 (load_i16 (luma->now[row] + x) - load_i16 (luma->before[row] + x)));
-  }
-  peak = cell_peaks (columns);
-  suspect = passes (peak, judge, limit);
-  return any_i8 ((VecI8) suspect) ? suspect & (peak > cell_ranges (luma, cell) >> 1) : suspect;
+  return any_i8 ((VecI8) suspect) ? suspect & (peak > cell_ranges (blend->now, cell) >> 1)
+                                  : suspect;
 }
 
-VECTOR_INLINE void
-blend_plane (const PlaneRows *plane, int side, int cell, VecI16 keep)
+static __attribute__ ((noinline)) void
+count_ages (const CellBlend *shared)
 {
-  VecI16 keeps[4] = { zip_low_i16 (keep, keep), zip_high_i16 (keep, keep) };
-
-  if (side == 4) {
-    keeps[3] = zip_high_i16 (keeps[1], keeps[1]);
-    keeps[2] = zip_low_i16 (keeps[1], keeps[1]);
-    keeps[1] = zip_high_i16 (keeps[0], keeps[0]);
-    keeps[0] = zip_low_i16 (keeps[0], keeps[0]);
-  }
-  UNROLLED
-  for (int row = 0; row < side; row++) {
-    UNROLLED
-    for (int part = 0; part < side; part++) {
-      const int x = side * cell + part * LANES_16;
-      const VecI16 now = load_i16 (plane->now[row] + x);
-
-      if (part * VECTOR_BYTES % CACHE_LINE_BYTES == 0) {
-        __builtin_prefetch (plane->next_now[row] + x, 1);
-        __builtin_prefetch (plane->next_mean[row] + x, 0, 2);
-      }
-      store_i16 (plane->now[row] + x,
-          now - scale_i16 (now - load_i16 (plane->before[row] + x), keeps[part]));
-    }
-  }
-}
-
-/* Of the even or the odd cells, whose means keep `left` of the variance of the fleeting noise. */
-VECTOR_INLINE VecI32
-sigma_of (const TileNoise *noise, int cell, bool odd, VecF32 left)
-{
-  const VecF32 fixed = half_to_f32 (load_tiles (noise->fixed, cell), odd);
-  const VecF32 fleeting = half_to_f32 (load_tiles (noise->fleeting, cell), odd);
-
-  return __builtin_convertvector(
-      min_f32 (sqrt_f32 (fixed * fixed + fleeting * fleeting * left) + 0.5f, splat_f32 (INT16_MAX)),
-      VecI32);
-}
-
-static void
-blend (const CellBlend *shared)
-{
-  const CellBlend row = *shared; /* a copy that the stores cannot alias */
+  const CellBlend row = *shared;
 
   for (int i = 0; i < row.n_cells; i += LANES_16) {
     const Judge judge = load_judge (&row.noise, i);
@@ -178,38 +160,122 @@ blend (const CellBlend *shared)
     const VecI16 lost = passes (load_i16 (row.mismatch + i),
                             (Judge){ judge.strictness, splat_i16 (-1) }, row.cell_limit) |
                         (carried == 0);
-    VecI16 changed = has_changed_sample (&row.planes[0], i, judge, row.sample_limit), age;
-    VecI32 keep[2], sigma[2];
+    VecI16 changed = has_changed_sample (&row, i, judge), age;
 
 #pragma GCC unroll 9
     for (int near = 0; near < 9; near++)
       changed |= load_i16 (row.changed[near / 3] + i + near % 3 - 1);
     age = min_i16 ((carried & ~changed) + 1, splat_i16 (row.most_age));
+    store_i16 (row.ages + i, age);
+    store_i16 (row.remembered + i, ~lost);
+    store_i16 (row.due + i, load_i16 (row.due + i) | (age <= row.oldest_due));
+  }
+}
+
+/* Of the even or the odd cells, whose means keep `left` of the variance of the fleeting noise. */
+VECTOR_INLINE VecF32
+sigma_of (const TileNoise *noise, int cell, bool odd, VecF32 left)
+{
+  const VecF32 fixed = half_to_f32 (load_tiles (noise->fixed, cell), odd);
+  const VecF32 fleeting = half_to_f32 (load_tiles (noise->fleeting, cell), odd);
+
+  return min_f32 (
+      sqrt_f32 (fixed * fixed + fleeting * fleeting * left) + 0.5f, splat_f32 (INT16_MAX));
+}
+
+static __attribute__ ((noinline)) void
+weigh_ages (const CellBlend *shared)
+{
+  const CellBlend row = *shared;
+
+  for (int i = 0; i < row.n_cells; i += LANES_16) {
+    VecF32 keeps[2], sigmas[2];
+
     UNROLLED
     for (int odd = 0; odd < 2; odd++) {
-      const VecF32 share = 1 / half_to_f32 (age, odd);
+      const VecF32 share = 1 / half_to_f32 (load_i16 (row.ages + i), odd);
 
-      keep[odd] = __builtin_convertvector(32768 - 32768 * share, VecI32);
-      sigma[odd] = sigma_of (&row.noise, i, odd, min_f32 (row.repeats * share, splat_f32 (1)));
+      keeps[odd] = 32768 - 32768 * share;
+      sigmas[odd] = sigma_of (&row.noise, i, odd, min_f32 (row.repeats * share, splat_f32 (1)));
     }
-    store_i16 (row.ages + i, age);
-    store_i16 (row.sigma + i, (VecI16) (sigma[0] | sigma[1] << 16));
-    store_i16 (row.remembered + i, ~lost);
-    store_i16 (row.youngest + i, min_i16 (age, load_i16 (row.youngest + i)));
-
-    blend_plane (&row.planes[0], CELL_SIZE, i, (VecI16) (keep[0] | keep[1] << 16));
-    for (int plane = 1; plane < row.n_planes; plane++)
-      blend_plane (&row.planes[plane], CELL_SIZE / 2, i, (VecI16) (keep[0] | keep[1] << 16));
+    store_i16 (row.keeps + i, join_halves_f32 (keeps));
+    store_i16 (row.sigma + i, join_halves_f32 (sigmas));
   }
+}
+
+VECTOR_INLINE VecI16
+blend_samples (const int16_t *now, const int16_t *before, VecI16 keep)
+{
+  return load_i16 (now) - scale_i16 (load_i16 (now) - load_i16 (before), keep);
+}
+
+/* A row that stands in for those below the frame is read before it is written. */
+static __attribute__ ((noinline)) void
+blend_luma (const CellBlend *shared)
+{
+  const CellBlend blend = *shared;
+
+  for (int cell = 0; cell < blend.n_cells; cell += LANES_16) {
+    RowPairs pairs;
+    Halves halves;
+
+    UNROLLED
+    for (int part = 0; part < CELL_SIZE; part++) {
+      const VecI16 keep = load_fourfold_i16 (blend.keeps + cell + part * LANES_16 / CELL_SIZE);
+      const int x = CELL_SIZE * cell + part * LANES_16;
+      VecI16 means[CELL_SIZE];
+
+      prefetch_rows (blend.soon, cell, part);
+      UNROLLED
+      for (int row = 0; row < CELL_SIZE; row++)
+        means[row] = blend_samples (blend.now[row] + x, blend.before[row] + x, keep);
+      UNROLLED
+      for (int row = 0; row < CELL_SIZE; row++)
+        store_i16 (blend.mean.pixels[row] + x, means[row]);
+      pair_rows (&pairs, part, means);
+    }
+    halves = halve_pairs (&pairs);
+    UNROLLED
+    for (int i = 3; i >= 0; i--)
+      store_i16 (blend.mean.halves[i / 2] + 2 * cell + i % 2 * LANES_16, halves.of[i % 2][i / 2]);
+    store_i16 (blend.mean.cells + cell, cell_means (halves));
+  }
+}
+
+static void
+blend_chroma (ChromaBlend plane, const int16_t *keeps, int n_cells)
+{
+  for (int x = 0; x < 2 * n_cells; x += LANES_16) {
+    const VecI16 keep = zip_low_i16 (load_i16 (keeps + x / 2), load_i16 (keeps + x / 2));
+    VecI16 means[2];
+
+    UNROLLED
+    for (int row = 0; row < 2; row++)
+      means[row] = blend_samples (plane.now[row] + x, plane.before[row] + x, keep);
+    store_i16 (plane.mean[0] + x, means[0]);
+    store_i16 (plane.mean[1] + x, means[1]);
+  }
+}
+
+/* As one loop, these steps would be too long a chain for the processor to overlap with the next. */
+static void
+blend (const CellBlend *row)
+{
+  find_peaks (row);
+  count_ages (row);
+  weigh_ages (row);
+  blend_luma (row);
+  for (int plane = 1; plane < row->n_planes; plane++)
+    blend_chroma (row->chroma[plane - 1], row->keeps, row->n_cells);
 }
 
 static void
 first_sigma (const TileNoise *noise, int n_cells, int16_t *sigma)
 {
   for (int i = 0; i < n_cells; i += LANES_16) {
-    const VecI32 even = sigma_of (noise, i, false, splat_f32 (1));
+    const VecF32 even = sigma_of (noise, i, false, splat_f32 (1));
 
-    store_i16 (sigma + i, (VecI16) (even | even << 16));
+    store_i16 (sigma + i, join_halves_f32 ((VecF32[]){ even, even }));
   }
 }
 

@@ -28,14 +28,17 @@ typedef struct {
 } TileNoise;
 
 typedef struct {
-  int16_t *now[CELL_SIZE]; /* becomes the mean; four rows of intensity, two of chroma */
-  const int16_t *before[CELL_SIZE];
-  const int16_t *next_now[CELL_SIZE], *next_mean[CELL_SIZE]; /* rows that will soon be wanted */
-} PlaneRows;
+  const int16_t *now[2], *before[2];
+  int16_t *mean[2];
+} ChromaBlend;
 
+/* The rows of the last mean, `before`, may be those of the new one. */
 typedef struct {
   int n_cells, n_planes;
-  PlaneRows planes[MAX_PLANES];
+  const int16_t *now[CELL_SIZE], *before[CELL_SIZE];
+  CellRows mean;
+  const int16_t *soon; /* CELL_SIZE rows of the mean that will be wanted next */
+  ChromaBlend chroma[MAX_PLANES - 1];
   const int16_t *changed[3]; /* the verdicts of the test above, on and below this row */
   const int16_t *mismatch, *carried_ages;
   TileNoise noise;
@@ -43,8 +46,10 @@ typedef struct {
   int16_t most_age;
   float repeats; /* how many times each frame has been shown */
 
+  int16_t *peaks, *keeps; /* scratch */
   int16_t *ages, *sigma, *remembered;
-  int16_t *youngest; /* lowered to the new ages */
+  int16_t oldest_due;
+  int16_t *due; /* set to all ones for each cell that is no older than that */
 } CellBlend;
 
 typedef struct {

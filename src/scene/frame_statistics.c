@@ -246,7 +246,7 @@ ease (float *estimate, float measured, bool anew)
 }
 
 const FrameStatistics *
-rlx_statistics_measure (StatisticsMeter *meter, const Scene *scene, const Pyramid *frame)
+rlx_statistics_measure (StatisticsMeter *meter, const Scene *scene, const Frame *frame)
 {
   FrameStatistics *statistics = &meter->statistics;
 

@@ -2,6 +2,7 @@
 /* What a sample of one frame says about all of it: its noise and its contrast. */
 #pragma once
 
+#include "scene/frame.h"
 #include "scene/scene.h"
 
 typedef struct StatisticsMeter StatisticsMeter;
@@ -18,4 +19,4 @@ StatisticsMeter *rlx_statistics_meter_new (Arena *arena, Isa isa);
 /* Estimates hold steady from frame to frame, unless the scene is fresh. Its validity must be up to
  * date. */
 const FrameStatistics *rlx_statistics_measure (
-    StatisticsMeter *meter, const Scene *scene, const Pyramid *frame);
+    StatisticsMeter *meter, const Scene *scene, const Frame *frame);

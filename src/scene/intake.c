@@ -13,23 +13,26 @@
 /* Stuck pixels stay where they are, so rows without any are searched in one frame of this many. */
 #define SEARCH_INTERVAL 8
 
+#define RING_ROWS 3
+
 struct Intake {
   const Compute *compute;
   const PictureKernels *kernels;
   uint8_t *frames_to_search; /* for each row of tiles */
-  Plane rings;               /* three rows of intensity for each worker */
+  Plane rings; /* RING_ROWS rows of intensity for each worker, and CELL_SIZE to spare */
 
   Mirror luma_mirror, chroma_mirror;
 
   const Scene *scene;
-  const Source *source;
-  const Pyramid *frame;
+  const Frame *frame;
+  ValidityFinder *validity;
 };
 
 Intake *
-rlx_intake_new (Arena *arena, const Compute *compute, const Scene *scene, const Source *source,
-    const Pyramid *frame, bool interlaced)
+rlx_intake_new (Arena *arena, const Compute *compute, const Scene *scene, const Frame *frame,
+    ValidityFinder *validity, bool interlaced)
 {
+  const Pyramid *pyramid = &frame->pyramid;
   Intake *intake = rlx_arena_alloc (arena, 1, sizeof *intake);
 
   if (!intake)
@@ -37,21 +40,21 @@ rlx_intake_new (Arena *arena, const Compute *compute, const Scene *scene, const 
   *intake = (Intake){
     .compute = compute,
     .kernels = ISA_KERNELS (rlx_picture_kernels, compute->isa),
-    .rings = rlx_plane_new (
-        arena, frame->at[SCALE_FULL][0].width, ROWS_APART * compute->workers.capacity),
-    .frames_to_search = rlx_arena_alloc (arena, (size_t) frame->at[SCALE_SIXTEENTH][0].height, 1),
+    .rings = rlx_plane_new (arena, scene->width, ROWS_APART * compute->workers.capacity),
+    .frames_to_search = rlx_arena_alloc (arena, (size_t) scene->due.height, 1),
     .scene = scene,
-    .source = source,
     .frame = frame,
+    .validity = validity,
   };
   if (scene->roi.is_whole || arena->failed)
     return intake;
   intake->luma_mirror =
-      rlx_mirror_new (arena, &scene->roi, pyramid_finest (frame, 0), SCALE_FULL, interlaced);
-  if (frame->n_planes > 1)
+      rlx_mirror_new (arena, &scene->roi, pyramid_finest (pyramid, 0), SCALE_FULL, interlaced);
+  if (scene->n_planes > 1)
     intake->chroma_mirror =
-        rlx_mirror_new (arena, &scene->roi, pyramid_finest (frame, 1), SCALE_HALF, interlaced);
-  rlx_pyramid_fill (frame, UNITS_OUTSIDE);
+        rlx_mirror_new (arena, &scene->roi, pyramid_finest (pyramid, 1), SCALE_HALF, interlaced);
+  rlx_pyramid_fill (pyramid, UNITS_OUTSIDE);
+  rlx_plane_fill (&frame->last_cells, (Band){ 0, frame->last_cells.height }, UNITS_OUTSIDE);
   rlx_pyramid_fill (&scene->picture, UNITS_OUTSIDE);
   return intake;
 }
@@ -80,7 +83,7 @@ read_luma_row (const Intake *intake, int worker, int tile_y, int y, int16_t *row
       const int even = band->first - band->first % 2, last = band->end - 1;
 
       fill_outside (row, done, band->first);
-      rlx_source_read_luma (intake->source, worker, even, y, band->end - even, row + even);
+      rlx_source_read_luma (intake->frame->source, worker, even, y, band->end - even, row + even);
       /* Mirrored, or a stuck pixel at the end would be its own neighbour. */
       row[band->first - 1] = row[min_int (band->first + 1, last)];
       row[band->end] = row[max_int (last - 1, band->first)];
@@ -93,10 +96,10 @@ read_luma_row (const Intake *intake, int worker, int tile_y, int y, int16_t *row
 static int16_t *
 ring_row (const Intake *intake, int worker, int y)
 {
-  const int last = intake->frame->at[SCALE_FULL][0].height - 1;
+  const int last = intake->scene->height - 1;
   const int mirrored = y < 0 ? min_int (1, last) : y > last ? max_int (last - 1, 0) : y;
 
-  return plane_row (&intake->rings, ROWS_APART * worker + mirrored % 3);
+  return plane_row (&intake->rings, ROWS_APART * worker + mirrored % RING_ROWS);
 }
 
 static void
@@ -135,11 +138,18 @@ least_jump_in (const Intake *intake, int worker, int y)
                                widest.end - widest.first, intake->scene->levels.quantum);
 }
 
+static Plane
+spare_rows (const Intake *intake, int worker)
+{
+  return (Plane){ plane_row (&intake->rings, ROWS_APART * worker + RING_ROWS), intake->rings.stride,
+    intake->rings.width, CELL_SIZE };
+}
+
 /* Returns whether there were stuck pixels. */
 static bool
-read_and_mend (const Intake *intake, int worker, int tile_y)
+read_and_mend (const Intake *intake, int worker, int tile_y, bool keeps)
 {
-  const Plane *luma = &intake->frame->at[SCALE_FULL][0];
+  const Plane *luma = &intake->frame->pyramid.at[SCALE_FULL][0];
   const Band rows = plane_band (luma, TILE_HEIGHT, tile_y);
   const BandList spans = row_bands (&intake->scene->roi.spans, tile_y);
   int16_t least_jump = UNITS_MAX;
@@ -148,6 +158,8 @@ read_and_mend (const Intake *intake, int worker, int tile_y)
   read_ring_row (intake, worker, tile_y, rows.first - 1);
   read_ring_row (intake, worker, tile_y, rows.first);
   for (int y = rows.first; y < rows.end; y++) {
+    int16_t *mended = keeps ? plane_row (luma, y) : spare_rows (intake, worker).data;
+
     read_ring_row (intake, worker, tile_y, y + 1);
     if (least_jump == UNITS_MAX)
       least_jump = least_jump_in (intake, worker, y);
@@ -156,8 +168,8 @@ read_and_mend (const Intake *intake, int worker, int tile_y)
         ring_row (intake, worker, y) + span->first,
         ring_row (intake, worker, y + 1) + span->first };
 
-      found |= intake->kernels->mend (
-          around, span->end - span->first, least_jump, plane_row (luma, y) + span->first);
+      found |=
+          intake->kernels->mend (around, span->end - span->first, least_jump, mended + span->first);
     }
   }
   return found;
@@ -167,15 +179,23 @@ static void
 read_luma (Intake *intake, int tile_y, int worker)
 {
   const Scene *scene = intake->scene;
-  const Plane *luma = &intake->frame->at[SCALE_FULL][0];
+  const Plane *luma = &intake->frame->pyramid.at[SCALE_FULL][0];
   const Band rows = plane_band (luma, TILE_HEIGHT, tile_y);
   uint8_t *wait = &intake->frames_to_search[tile_y];
+  bool *is_kept = &intake->frame->is_kept[tile_y];
+  const bool must_keep = !scene->roi.is_whole || !rlx_source_is_plain (intake->frame->source);
+  /* Where there were stuck pixels in the last frame, there will be again. */
+  const bool keeps = must_keep || *is_kept;
 
+  *is_kept = must_keep;
   if (!scene->fresh && *wait > 0) {
     --*wait;
-    for (int y = rows.first; y < rows.end; y++)
+    for (int y = rows.first; y < rows.end && must_keep; y++)
       read_luma_row (intake, worker, tile_y, y, plane_row (luma, y));
-  } else if (read_and_mend (intake, worker, tile_y)) {
+  } else if (read_and_mend (intake, worker, tile_y, keeps)) {
+    if (!keeps)
+      read_and_mend (intake, worker, tile_y, true);
+    *is_kept = true;
     *wait = 0;
   } else {
     /* The rows take turns from the start. */
@@ -187,7 +207,8 @@ static void
 read_chroma (const Intake *intake, int tile_y)
 {
   const Roi *roi = &intake->scene->roi;
-  const Plane *cb = &intake->frame->at[SCALE_HALF][1], *cr = &intake->frame->at[SCALE_HALF][2];
+  const Plane *cb = &intake->frame->pyramid.at[SCALE_HALF][1],
+              *cr = &intake->frame->pyramid.at[SCALE_HALF][2];
   const Band rows = plane_band (cb, TILE_HEIGHT / 2, tile_y);
   const BandList spans = row_bands (&roi->spans, tile_y);
 
@@ -206,7 +227,7 @@ read_chroma (const Intake *intake, int tile_y)
       const Band *twin = band < upper.end ? upper.end : upper.first + (band - upper.end);
 
       if (twin >= upper.end || twin->first != band->first || twin->end != band->end)
-        rlx_source_read_chroma (intake->source, x, y, divide_up (band->end, 2) - x,
+        rlx_source_read_chroma (intake->frame->source, x, y, divide_up (band->end, 2) - x,
             plane_row (cb, y) + x, plane_row (cr, y) + x);
     }
   }
@@ -216,20 +237,40 @@ void
 rlx_intake_read (Intake *intake, int tile_y, int worker)
 {
   read_luma (intake, tile_y, worker);
-  if (intake->frame->n_planes > 1)
+  if (intake->scene->n_planes > 1)
     read_chroma (intake, tile_y);
 }
 
-void
-rlx_intake_finish (const Intake *intake, int tile_y)
+static void
+make_cells (const Intake *intake, int cell_y, BandList spans, int worker)
 {
-  const Roi *roi = &intake->scene->roi;
+  const Plane spare = spare_rows (intake, worker);
+  int16_t *cells = plane_row (&intake->frame->pyramid.at[SCALE_CELL][0], cell_y);
+  const int16_t *rows[CELL_SIZE];
 
-  for (int plane = 0; plane < intake->frame->n_planes; plane++) {
-    if (!roi->is_whole)
-      rlx_mirror_fill (plane ? &intake->chroma_mirror : &intake->luma_mirror,
-          pyramid_finest (intake->frame, plane), tile_y);
+  frame_cell_rows (intake->frame, cell_y, &spare, rows);
+  for (const Band *span = spans.first; span < spans.end; span++)
+    intake->kernels->quarter (rows, cells_under (*span), cells);
+  rlx_validity_look (intake->validity, cell_y, cells, rows);
+}
+
+void
+rlx_intake_finish (const Intake *intake, int tile_y, int worker)
+{
+  const Scene *scene = intake->scene;
+  const Pyramid *pyramid = &intake->frame->pyramid;
+  const Plane *luma = pyramid_finest (pyramid, 0);
+  const BandList spans = row_bands (&scene->roi.spans, tile_y);
+  const Band cells = plane_band (&scene->sigma, TILE_CELLS_Y, tile_y);
+
+  for (int plane = 0; plane < scene->n_planes && !scene->roi.is_whole; plane++)
+    rlx_mirror_fill (plane ? &intake->chroma_mirror : &intake->luma_mirror,
+        pyramid_finest (pyramid, plane), tile_y);
+  if (intake->frame->is_kept[tile_y])
+    intake->kernels->extend_rows (luma, plane_band (luma, TILE_HEIGHT, tile_y));
+  for (int cell_y = cells.first; cell_y < cells.end; cell_y++)
+    make_cells (intake, cell_y, spans, worker);
+  for (int plane = 0; plane < scene->n_planes; plane++)
     rlx_pyramid_reduce (
-        intake->frame, intake->compute->isa, plane, tile_y, row_bands (&roi->spans, tile_y));
-  }
+        pyramid, intake->compute->isa, plane, plane ? SCALE_HALF : SCALE_CELL, tile_y, spans);
 }

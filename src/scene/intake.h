@@ -1,17 +1,18 @@
 /* SPDX-License-Identifier: MIT */
-/* Reads a frame, once, into a pyramid. Nothing after this depends on the input's format. */
+/* Reads a frame, mends it, and makes its coarser scales. Nothing after this depends on the input's
+ * format. */
 #pragma once
 
-#include "input/source.h"
-#include "scene/scene.h"
+#include "scene/frame.h"
+#include "scene/validity.h"
 
 typedef struct Intake Intake;
 
 Intake *rlx_intake_new (Arena *arena, const Compute *compute, const Scene *scene,
-    const Source *source, const Pyramid *frame, bool interlaced);
+    const Frame *frame, ValidityFinder *validity, bool interlaced);
 
 /* One row of tiles of the scene's next frame, at the finest scale. */
 void rlx_intake_read (Intake *intake, int tile_y, int worker);
 
 /* The rest of it. Unless the roi is whole, every row of tiles must have been read by then. */
-void rlx_intake_finish (const Intake *intake, int tile_y);
+void rlx_intake_finish (const Intake *intake, int tile_y, int worker);

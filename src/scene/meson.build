@@ -2,7 +2,7 @@
 engine_sources += files(
   'builder.c',
   'camera.c',
-  'carry.c',
+  'carrier.c',
   'change.c',
   'frame_statistics.c',
   'gain.c',
@@ -19,4 +19,10 @@ engine_sources += files(
   'temporal_filter.c',
   'validity.c',
 )
-kernel_sources += files('filter_kernels.c', 'motion_kernels.c', 'noise_kernels.c', 'picture_kernels.c')
+kernel_sources += files(
+  'carry_kernels.c',
+  'filter_kernels.c',
+  'motion_kernels.c',
+  'noise_kernels.c',
+  'picture_kernels.c',
+)

@@ -2,6 +2,7 @@
 #include "scene/motion.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "scene/subjects.h"
@@ -18,6 +19,7 @@
 typedef struct {
   float changed; /* as a share of the picture */
   bool moves;
+  int most_shift_y;
 } BandFindings;
 
 struct MotionEstimator {
@@ -30,7 +32,6 @@ struct MotionEstimator {
   BandFindings *bands;
   SubjectFinder *subjects;
   Prediction prediction;
-  Pyramid last_frame; /* its cells alone */
 
   PicturePair pair;
   const Plane *ages;
@@ -70,8 +71,6 @@ rlx_motion_estimator_new (Arena *arena, const Compute *compute, Scene *scene)
   estimator->bands = rlx_arena_alloc (arena, (size_t) count_bands (scene), sizeof (BandFindings));
   estimator->subjects = rlx_subject_finder_new (arena, &estimator->pair, &estimator->camera);
   estimator->prediction = rlx_prediction_new (arena, scene);
-  estimator->last_frame.at[SCALE_CELL][0] =
-      rlx_plane_new (arena, scene->sigma.width, scene->sigma.height);
   return estimator;
 }
 
@@ -186,6 +185,7 @@ band_task (void *context, int band, int worker)
   const Scene *scene = estimator->scene;
   const Band rows = plane_band (&scene->due, SUBJECT_BAND_TILES, band);
   bool moves = false;
+  int most_shift_y = 0;
 
   (void) worker;
   if (!estimator->has_looked)
@@ -199,12 +199,15 @@ band_task (void *context, int band, int worker)
       motion[tile_x] =
           inside[tile_x] ? choose_motion (estimator, tile_x, tile_y) : (TileMotion){ 0 };
       moves |= tile_moves (&motion[tile_x]);
+      most_shift_y = max_int (
+          most_shift_y, max_int (abs (motion[tile_x].camera.y), abs (motion[tile_x].subject.y)));
     }
     rlx_predict_tiles (
         &estimator->prediction, estimator->pair.kernels, scene, estimator->ages, tile_y);
   }
   keep_useful_subjects (estimator, rows);
   estimator->bands[band].moves = moves;
+  estimator->bands[band].most_shift_y = most_shift_y;
 }
 
 Prediction
@@ -217,6 +220,7 @@ rlx_motion_forget (MotionEstimator *estimator)
     memset (estimator->tiles, 0, count_tiles (scene) * sizeof (TileMotion));
   rlx_subjects_forget (estimator->subjects);
   scene->moves = false;
+  scene->most_shift_y = 0;
   scene->camera = (CameraMotion){ 0 };
   return (Prediction){ { cells[0], cells[1], cells[2] }, *estimator->ages };
 }
@@ -243,13 +247,14 @@ static void
 estimate_camera (MotionEstimator *estimator)
 {
   CameraMotion *camera = &estimator->scene->camera;
+  const Pyramid last_frame = { .at[SCALE_CELL][0] = estimator->input->frame->last_cells };
   PicturePair frames = estimator->pair;
 
   *camera = estimator->camera = rlx_camera_estimate (&estimator->pair, *camera, SCALE_SIXTEENTH);
   if (is_at_rest (camera))
     return;
   /* The mean lies up to half a pixel from the last frame, so the reported motion is its own fit. */
-  frames.before = &estimator->last_frame;
+  frames.before = &last_frame;
   *camera = rlx_camera_estimate (&frames, *camera, SCALE_CELL);
   estimator->pair.least_motion = LEAST_FURTHER_MOTION;
   estimator->has_looked = false;
@@ -295,11 +300,10 @@ Prediction
 rlx_motion_estimate (MotionEstimator *estimator, const MotionInput *input)
 {
   Scene *scene = estimator->scene;
-  const Plane *cells = &input->frame->at[SCALE_CELL][0];
   const bool deformed = deforms (&scene->camera);
   bool may_move = false;
 
-  estimator->pair.now = input->frame;
+  estimator->pair.now = &input->frame->pyramid;
   estimator->pair.loudness = input->loudness;
   estimator->ages = input->ages;
   estimator->input = input;
@@ -309,15 +313,16 @@ rlx_motion_estimate (MotionEstimator *estimator, const MotionInput *input)
     set_noise (estimator, input);
     may_move = follow_camera (estimator);
   }
-  memcpy (estimator->last_frame.at[SCALE_CELL][0].data - ROW_ALIGN, cells->data - ROW_ALIGN,
-      (size_t) (cells->height * cells->stride) * sizeof *cells->data);
   if (!may_move)
     return rlx_motion_forget (estimator);
   if (deforms (&scene->camera))
     gather_remainders (estimator, deformed);
   rlx_workers_run (&estimator->compute->workers, count_bands (scene), band_task, estimator);
   scene->moves = false;
-  for (int band = 0; band < count_bands (scene); band++)
+  scene->most_shift_y = 0;
+  for (int band = 0; band < count_bands (scene); band++) {
     scene->moves |= estimator->bands[band].moves;
+    scene->most_shift_y = max_int (scene->most_shift_y, estimator->bands[band].most_shift_y);
+  }
   return estimator->prediction;
 }

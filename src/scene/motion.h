@@ -4,6 +4,7 @@
  * left over. */
 #pragma once
 
+#include "scene/frame.h"
 #include "scene/prediction.h"
 
 typedef struct MotionEstimator MotionEstimator;
@@ -13,7 +14,7 @@ MotionEstimator *rlx_motion_estimator_new (Arena *arena, const Compute *compute,
 /* What is known of the scene's picture, which is still the last frame's mean, and of the
  * new frame. */
 typedef struct {
-  const Pyramid *frame;
+  const Frame *frame;
   const Plane *ages; /* how many frames each cell of the mean holds */
   float frames;      /* and the most that any does */
   const Noise *noise;

@@ -205,101 +205,117 @@ match_block (const Block *block, const Displacement *guesses, int n_guesses)
   return match;
 }
 
-/* Without overflow, for values that are not negative. */
-VECTOR_INLINE RowOfSamples
-between (RowOfSamples from, RowOfSamples to, int16_t quarters)
+VECTOR_INLINE VecI16
+between (VecI16 from, VecI16 to, int8_t shift)
 {
-  const RowOfSamples step = to - from;
+  return from + scale_i16 (to - from, splat_i16 ((shift & (CELL_SIZE - 1)) * (32768 / CELL_SIZE)));
+}
 
-  return from + (step >> 2) * quarters + (((step & 3) * quarters + 2) >> 2);
+/* The rows of cells that a row of tiles is interpolated from. */
+typedef struct {
+  const int16_t *rows[TILE_CELLS_Y + 1];
+  Shift shift;
+} Origin;
+
+VECTOR_INLINE Origin
+origin_of (const Plane *cells, int y, Shift shift)
+{
+  Origin origin = { .shift = shift };
+
+#pragma GCC unroll 5
+  for (int i = 0; i <= TILE_CELLS_Y; i++)
+    origin.rows[i] =
+        plane_row_clamped (cells, y + (shift.y >> SCALE_CELL) + i) + (shift.x >> SCALE_CELL);
+  return origin;
 }
 
 VECTOR_INLINE void
-fetch_shifted (const Plane *cells, int x, int y, Shift shift, RowOfSamples rows[TILE_CELLS_Y])
+fetch_shifted (Origin origin, int x, VecI16 rows[TILE_CELLS_Y])
 {
-  RowOfSamples upper = { 0 };
+  VecI16 upper = { 0 };
 
 #pragma GCC unroll 5
   for (int i = 0; i <= TILE_CELLS_Y; i++) {
-    const int16_t *row =
-        plane_row_clamped (cells, y + (shift.y >> SCALE_CELL) + i) + x + (shift.x >> SCALE_CELL);
-    const RowOfSamples lower = between (
-        *(const UnalignedRow *) row, *(const UnalignedRow *) (row + 1), shift.x & (CELL_SIZE - 1));
+    const VecI16 lower =
+        between (load_i16 (origin.rows[i] + x), load_i16 (origin.rows[i] + x + 1), origin.shift.x);
 
     if (i > 0)
-      rows[i - 1] = between (upper, lower, shift.y & (CELL_SIZE - 1));
+      rows[i - 1] = between (upper, lower, origin.shift.y);
     upper = lower;
   }
 }
 
-static const RowOfSamples column_bits = { 1, 2, 4, 8, 16, 32, 64, 128 };
+static void
+fetch (const Plane *before, Band cells, int y, Shift shift, const Plane *shared_to)
+{
+  const Origin origin = origin_of (before, y, shift);
+  const Plane to = *shared_to; /* a copy that the stores cannot alias */
+
+  for (int x = cells.first; x < cells.end; x += LANES_16) {
+    VecI16 rows[TILE_CELLS_Y];
+
+    fetch_shifted (origin, x, rows);
+    UNROLLED
+    for (int i = 0; i < TILE_CELLS_Y; i++)
+      store_i16 (plane_row (&to, y + i) + x, rows[i]);
+  }
+}
+
+/* A tile's row is the first lanes of a vector. */
+VECTOR_INLINE RowOfSamples
+tile_row (VecI16 cells)
+{
+  return __builtin_shufflevector (cells, cells, LIST_8 (LANE_SAME, 0));
+}
 
 static void
-fetch (const Plane *before, int x, int y, const TileMotion *motion, int16_t subject_cap,
-    const Plane *to)
+fetch_subject (const Plane *before, int x, int y, const TileMotion *motion, int16_t cap,
+    const Plane *shared_to)
 {
-  RowOfSamples rows[TILE_CELLS_Y], by_subject[TILE_CELLS_Y];
+  const RowOfSamples column_bits = { 1, 2, 4, 8, 16, 32, 64, 128 };
+  const uint32_t cells = motion->subject_cells;
+  const Plane to = *shared_to;
+  VecI16 rows[TILE_CELLS_Y];
 
-  fetch_shifted (before, x, y, motion->camera, rows);
-  if (motion->subject_cells) {
-    fetch_shifted (before, x, y, motion->subject, by_subject);
-    UNROLLED
-    for (int i = 0; i < TILE_CELLS_Y; i++) {
-      const RowOfSamples chosen =
-          (column_bits & (int16_t) (uint8_t) (motion->subject_cells >> TILE_CELLS_X * i)) != 0;
-      const RowOfSamples excess = (by_subject[i] - subject_cap) & (by_subject[i] > subject_cap);
-
-      rows[i] = (rows[i] & ~chosen) | ((by_subject[i] - excess) & chosen);
-    }
-  }
+  fetch_shifted (origin_of (before, y, motion->subject), x, rows);
   UNROLLED
-  for (int i = 0; i < TILE_CELLS_Y; i++)
-    *(UnalignedRow *) (plane_row (to, y + i) + x) = rows[i];
-}
+  for (int i = 0; i < TILE_CELLS_Y; i++) {
+    const RowOfSamples chosen =
+        (column_bits & (int16_t) (uint8_t) (cells >> TILE_CELLS_X * i)) != 0;
+    UnalignedRow *row = (UnalignedRow *) (plane_row (&to, y + i) + x);
 
-VECTOR_INLINE RowOfSamples
-distance (RowOfSamples a, RowOfSamples b)
-{
-  const RowOfSamples sign = a < b;
-
-  return ((a - b) ^ sign) - sign;
-}
-
-VECTOR_INLINE int
-add_samples (RowOfSamples row)
-{
-  int sum = 0;
-
-  for (int i = 0; i < BLOCK_SIDE; i++)
-    sum += row[i];
-  return sum;
+    *row = (*row & ~chosen) | (tile_row (min_i16 (rows[i], splat_i16 (cap))) & chosen);
+  }
 }
 
 static Preference
 prefer (
     const Plane *now, const Plane *before, int x, int y, const TileMotion *motion, int16_t margin)
 {
-  RowOfSamples by_camera[TILE_CELLS_Y], by_subject[TILE_CELLS_Y], undecided = { 0 };
+  VecI16 by_camera[TILE_CELLS_Y], by_subject[TILE_CELLS_Y], undecided = { 0 };
   Preference preference = { 0 };
 
-  fetch_shifted (before, x, y, motion->camera, by_camera);
-  fetch_shifted (before, x, y, motion->subject, by_subject);
+  fetch_shifted (origin_of (before, y, motion->camera), x, by_camera);
+  fetch_shifted (origin_of (before, y, motion->subject), x, by_subject);
   UNROLLED
   for (int i = 0; i < TILE_CELLS_Y; i++) {
-    const RowOfSamples seen = *(const UnalignedRow *) (plane_row_clamped (now, y + i) + x);
-    const RowOfSamples gained = distance (seen, by_camera[i]) - distance (seen, by_subject[i]);
-    const RowOfSamples helped = gained > margin, harmed = -gained > margin;
+    const VecI16 seen = load_i16 (plane_row_clamped (now, y + i) + x);
+    const VecI16 gained = abs_i16 (seen - by_camera[i]) - abs_i16 (seen - by_subject[i]);
+    const VecI16 helped = gained > margin, harmed = -gained > margin;
+    const uint64_t bits = mask_bits_8 ((VecI8) evens_u8 ((VecU8) helped, (VecU8) harmed));
 
-    preference.for_subject |= (uint32_t) add_samples (helped & column_bits) << TILE_CELLS_X * i;
-    preference.for_camera |= (uint32_t) add_samples (harmed & column_bits) << TILE_CELLS_X * i;
+    preference.for_subject |= (uint32_t) (uint8_t) bits << TILE_CELLS_X * i;
+    preference.for_camera |= (uint32_t) (uint8_t) (bits >> LANES_16) << TILE_CELLS_X * i;
     undecided += gained & ~(helped | harmed);
   }
-  preference.undecided = add_samples (undecided);
+  for (int i = 0; i < TILE_CELLS_X; i++)
+    preference.undecided += tile_row (undecided)[i];
   return preference;
 }
 
 const MotionKernels ISA_NAME (rlx_motion_kernels) = {
   .match = match_block,
   .fetch = fetch,
+  .fetch_subject = fetch_subject,
   .prefer = prefer,
 };

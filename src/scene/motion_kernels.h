@@ -39,9 +39,14 @@ typedef struct {
   /* Tries the guesses, and refines the best by Lucas and Kanade's steps. */
   Match (*match) (const Block *block, const Displacement *guesses, int n_guesses);
 
-  /* For the tile whose first cell is (x, y). Cells are interpolated, and a subject's are capped. */
-  void (*fetch) (const Plane *before, int x, int y, const TileMotion *motion, int16_t subject_cap,
-      const Plane *to);
+  /* Interpolates some cells of the row of tiles that starts at row y, and may run on beyond them.
+   */
+  void (*fetch) (const Plane *before, Band cells, int y, Shift shift, const Plane *to);
+
+  /* These are for the tile whose first cell is (x, y). The first fetches its subject's cells, up
+   * to a cap. */
+  void (*fetch_subject) (
+      const Plane *before, int x, int y, const TileMotion *motion, int16_t cap, const Plane *to);
   Preference (*prefer) (const Plane *now, const Plane *before, int x, int y,
       const TileMotion *motion, int16_t margin);
 } MotionKernels;

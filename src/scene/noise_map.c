@@ -25,7 +25,7 @@ struct NoiseMeter {
   const Scene *scene;
   const NoiseKernels *kernels;
   const PictureKernels *picture_kernels;
-  Plane spare; /* two rows for each worker */
+  Plane spare; /* five rows for each worker */
   Plane fine, coarse, change, blurred;
   int16_t *ranked;
 
@@ -73,23 +73,32 @@ average_tiles (const NoiseMeter *meter, int16_t *first, int16_t *second, int wid
 }
 
 /* The last row of tiles may overhang the frame, and then goes round the rows that it has. */
-static const int16_t *
-tile_row (const Plane *plane, int rows_per_tile, int tile_y, int row)
+static int
+row_of_tile (const Plane *plane, int rows_per_tile, int tile_y, int row)
 {
   const Band rows = plane_band (plane, rows_per_tile, tile_y);
 
-  return plane_row (plane, rows.first + row % (rows.end - rows.first));
+  return rows.first + row % (rows.end - rows.first);
+}
+
+static const int16_t *
+tile_row (const Plane *plane, int rows_per_tile, int tile_y, int row)
+{
+  return plane_row (plane, row_of_tile (plane, rows_per_tile, tile_y, row));
 }
 
 void
-rlx_noise_meter_look (NoiseMeter *meter, const Pyramid *frame, int tile_y, int worker)
+rlx_noise_meter_look (NoiseMeter *meter, const Frame *frame, int tile_y, int worker)
 {
-  const Plane *pixels = &frame->at[SCALE_FULL][0], *cells = &frame->at[SCALE_CELL][0];
+  const Plane *pixels = &frame->pyramid.at[SCALE_FULL][0],
+              *cells = &frame->pyramid.at[SCALE_CELL][0];
   int16_t *spare = plane_row (&meter->spare, ROWS_APART * worker);
   const int16_t *rows[4];
 
   for (int i = 0; i < 4; i++)
-    rows[i] = tile_row (pixels, TILE_HEIGHT, tile_y, 3 + i % 2 + i / 2 * TILE_HEIGHT / 2);
+    rows[i] = frame_row (frame, 0,
+        row_of_tile (pixels, TILE_HEIGHT, tile_y, 3 + i % 2 + i / 2 * TILE_HEIGHT / 2),
+        spare + (i + 1) * meter->spare.stride);
   meter->kernels->quiet_details (rows, pixels->width, spare);
   average_tiles (meter, spare, spare, pixels->width, TILE_WIDTH, plane_row (&meter->fine, tile_y));
   for (int i = 0; i < 4; i++)

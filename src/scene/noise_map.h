@@ -28,7 +28,7 @@ void rlx_noise_meter_rescale (NoiseMeter *meter, float gain);
 const NoiseMap *rlx_noise_meter_map (const NoiseMeter *meter);
 
 /* The first witness, for each row of tiles as it is read. */
-void rlx_noise_meter_look (NoiseMeter *meter, const Pyramid *frame, int tile_y, int worker);
+void rlx_noise_meter_look (NoiseMeter *meter, const Frame *frame, int tile_y, int worker);
 
 /* `residual` is how the frame's cells of intensity differ from a mean of up to `frames` frames. It
  * is NULL if there is none to compare with. */

@@ -22,7 +22,7 @@ are_coprime (int a, int b)
 }
 
 static Lattice
-lay_out (Rect area, int most_patches)
+lay_out (Rect area, int most_patches, bool is_scattered)
 {
   Lattice lattice = { .area = area, .run_patches = RUN_PATCHES };
 
@@ -39,6 +39,8 @@ lay_out (Rect area, int most_patches)
   while (!are_coprime (lattice.columns, lattice.column_step))
     lattice.column_step++;
   lattice.count = min_int (lattice.columns * lattice.rows * lattice.run_patches, most_patches);
+  if (is_scattered)
+    lattice.run_patches = 1;
   return lattice;
 }
 
@@ -78,7 +80,7 @@ is_valid (const Scene *scene, int x, int y, Scale scale)
 
 /* Where the roi leaves gaps in its window, a lattice could miss most of it. */
 static Place
-place_patch (const Lattice *lattice, const Roi *roi, Scale scale, int patch, Place last)
+place_run (const Lattice *lattice, const Roi *roi, Scale scale, int patch)
 {
   int column;
 
@@ -87,8 +89,6 @@ place_patch (const Lattice *lattice, const Roi *roi, Scale scale, int patch, Pla
 
     return (Place){ centre.x / PATCH_SIZE * PATCH_SIZE, centre.y / PATCH_SIZE * PATCH_SIZE };
   }
-  if (patch & (lattice->run_patches - 1))
-    return (Place){ last.x + PATCH_SIZE, last.y };
   column = patch / lattice->run_patches * lattice->column_step % lattice->columns;
   return (Place){ lattice->area.x + column * lattice->run_patches * PATCH_SIZE,
     lattice->area.y + patch * lattice->rows / lattice->count * PATCH_SIZE };
@@ -96,27 +96,35 @@ place_patch (const Lattice *lattice, const Roi *roi, Scale scale, int patch, Pla
 
 void
 rlx_patches_take (Patches *patches, const NoiseKernels *kernels, const Scene *scene,
-    const Pyramid *frame, int plane)
+    const Frame *frame, int plane)
 {
-  const Plane *samples = pyramid_finest (frame, plane);
   const Scale scale = finest_scale (plane);
   const Rect *bounds = &scene->bounds;
   const Lattice lattice = lay_out ((Rect){ bounds->x >> scale, bounds->y >> scale,
                                        bounds->width >> scale, bounds->height >> scale },
       scene->roi.n_listed > 0 ? clamp_int (scene->roi.area / (PATCH_SIZE * PATCH_SIZE) >> 2 * scale,
                                     1, MAX_PATCHES >> scale)
-                              : MAX_PATCHES >> scale);
+                              : MAX_PATCHES >> scale,
+      scene->roi.n_listed > 0);
   Batch batch = { 0 };
+  int16_t spare[PATCH_SIZE][RUN_PATCHES * PATCH_SIZE];
+  const int16_t *rows[PATCH_SIZE] = { NULL };
   Place at = { 0 };
   int count = 0;
 
   for (int patch = 0; patch < lattice.count; patch++) {
-    at = place_patch (&lattice, &scene->roi, scale, patch, at);
+    const int in_run = patch & (lattice.run_patches - 1);
+
+    at = in_run ? (Place){ at.x + PATCH_SIZE, at.y }
+                : place_run (&lattice, &scene->roi, scale, patch);
+    for (int row = 0; row < PATCH_SIZE && in_run == 0; row++)
+      rows[row] = frame_samples (
+          frame, plane, (Place){ at.x, at.y + row }, lattice.run_patches * PATCH_SIZE, spare[row]);
     if (!is_valid (scene, at.x, at.y, scale) && (count > 0 || patch + 1 < lattice.count))
       continue;
     for (int row = 0; row < PATCH_SIZE; row++)
-      memcpy (batch[row] + count % BATCH_PATCHES * PATCH_SIZE,
-          plane_row_clamped (samples, at.y + row) + at.x, PATCH_SIZE * sizeof **batch);
+      memcpy (batch[row] + count % BATCH_PATCHES * PATCH_SIZE, rows[row] + in_run * PATCH_SIZE,
+          PATCH_SIZE * sizeof **batch);
     if (++count % BATCH_PATCHES == 0)
       transform (kernels, batch, count - BATCH_PATCHES, patches);
   }

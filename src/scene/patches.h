@@ -2,6 +2,7 @@
 /* A thin, even sample of the valid picture in 8x8 patches, and the Haar transform of each. */
 #pragma once
 
+#include "scene/frame.h"
 #include "scene/noise_kernels.h"
 #include "scene/scene.h"
 
@@ -16,4 +17,4 @@ typedef struct {
 } Patches;
 
 void rlx_patches_take (Patches *patches, const NoiseKernels *kernels, const Scene *scene,
-    const Pyramid *frame, int plane);
+    const Frame *frame, int plane);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "scene/picture_kernels.h"
 
-#include "base/simd/lanes.h"
+#include "base/simd/floats.h"
+#include "scene/halving.h"
 
 /* No lens gives a spot this many times higher than the spread of the pixels around it. */
 #define STUCK_SPREADS 3
@@ -20,6 +21,15 @@ extend (int16_t *row, int width)
 }
 
 static void
+extend_rows (const Plane *shared, Band rows)
+{
+  const Plane plane = *shared; /* a copy that the stores cannot alias */
+
+  for (int y = rows.first; y < rows.end; y++)
+    extend (plane_row (&plane, y), plane.width);
+}
+
+static void
 halve (const int16_t *top, const int16_t *bottom, int count, int16_t *means)
 {
   for (int i = 0; i < count; i += LANES_16, top += 2 * LANES_16, bottom += 2 * LANES_16) {
@@ -27,6 +37,27 @@ halve (const int16_t *top, const int16_t *bottom, int count, int16_t *means)
     const VecI16 right = average_i16 (load_i16 (top + LANES_16), load_i16 (bottom + LANES_16));
 
     store_i16 (means + i, pair_means (left, right));
+  }
+}
+
+static void
+quarter (const int16_t *const shared_rows[CELL_SIZE], Band cells, int16_t *means)
+{
+  const int16_t *const rows[] = { shared_rows[0], shared_rows[1], shared_rows[2], shared_rows[3] };
+
+  for (int cell = cells.first; cell < cells.end; cell += LANES_16) {
+    RowPairs pairs;
+
+    UNROLLED
+    for (int part = 0; part < CELL_SIZE; part++) {
+      VecI16 pixels[CELL_SIZE];
+
+      UNROLLED
+      for (int row = 0; row < CELL_SIZE; row++)
+        pixels[row] = load_i16 (rows[row] + CELL_SIZE * cell + part * LANES_16);
+      pair_rows (&pairs, part, pixels);
+    }
+    store_i16 (means + cell, cell_means (halve_pairs (&pairs)));
   }
 }
 
@@ -93,23 +124,22 @@ static void
 relight (const int16_t *from, int width, Exposure exposure, int16_t *to)
 {
   for (int x = 0; x < width; x += LANES_16) {
-    VecI32 halves[2];
+    VecF32 halves[2];
 
     UNROLLED
-    for (int odd = 0; odd < 2; odd++) {
-      const VecF32 value =
-          half_to_f32 (load_i16 (from + x), odd) * exposure.gain + (exposure.offset + 0.5f);
-
-      halves[odd] = __builtin_convertvector(
-          min_f32 (max_f32 (value, splat_f32 (0)), splat_f32 (UNITS_MAX)), VecI32);
-    }
-    store_i16 (to + x, (VecI16) (halves[0] | halves[1] << 16));
+    for (int odd = 0; odd < 2; odd++)
+      halves[odd] = clamp_f32 (
+          half_to_f32 (load_i16 (from + x), odd) * exposure.gain + (exposure.offset + 0.5f), 0,
+          UNITS_MAX);
+    store_i16 (to + x, join_halves_f32 (halves));
   }
 }
 
 const PictureKernels ISA_NAME (rlx_picture_kernels) = {
   .extend = extend,
+  .extend_rows = extend_rows,
   .halve = halve,
+  .quarter = quarter,
   .mend = mend,
   .relight = relight,
 };

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "scene/prediction.h"
 
-#include <string.h>
-
 /* Subjects turn and bend, and one block sees little of them, so their mean keeps one frame. */
 #define SUBJECT_FRAMES 1
 
@@ -30,31 +28,27 @@ cells_from_within (int shift, int length)
     shift > 0 ? max_int (length - shift, 0) / CELL_SIZE : divide_up (length, CELL_SIZE) };
 }
 
-/* Of those in `cells`, which the tile at (x, y) has moved by `shift`. */
+/* Of those in `cells`, in each of some tiles that have moved by `shift`. */
 static void
 forget_cells_from_outside (
-    const Plane *ages, const Scene *scene, int x, int y, Shift shift, uint32_t cells)
+    const Plane *ages, const Scene *scene, Band tiles, int y, Shift shift, uint32_t cells)
 {
   const Band columns = cells_from_within (shift.x, scene->width);
   const Band rows = cells_from_within (shift.y, scene->height);
+  const bool has_rows = y >= rows.first && y + TILE_CELLS_Y <= rows.end;
 
-  if (x >= columns.first && x + TILE_CELLS_X <= columns.end && y >= rows.first &&
-      y + TILE_CELLS_Y <= rows.end)
-    return;
-  for (; cells; cells &= cells - 1) {
-    const int column = x + __builtin_ctz (cells) % TILE_CELLS_X,
-              row = y + __builtin_ctz (cells) / TILE_CELLS_X;
+  for (int x = tiles.first * TILE_CELLS_X; x < tiles.end * TILE_CELLS_X; x += TILE_CELLS_X) {
+    if (has_rows && x >= columns.first && x + TILE_CELLS_X <= columns.end)
+      continue;
+    for (int row = 0; row < TILE_CELLS_Y; row++) {
+      const bool has_row = y + row >= rows.first && y + row < rows.end;
+      int16_t *age = plane_row (ages, y + row) + x;
 
-    if (column < columns.first || column >= columns.end || row < rows.first || row >= rows.end)
-      plane_row (ages, row)[column] = 0;
+      for (int i = 0; i < TILE_CELLS_X; i++)
+        age[i] &= (int16_t) - ((has_row & (x + i >= columns.first) & (x + i < columns.end)) |
+                                  !(cells >> (TILE_CELLS_X * row + i) & 1));
+    }
   }
-}
-
-static void
-copy_rows (const Plane *from, Band rows, const Plane *to)
-{
-  memcpy (plane_row (to, rows.first), plane_row (from, rows.first),
-      (size_t) ((rows.end - rows.first - 1) * from->stride + from->width) * sizeof *from->data);
 }
 
 void
@@ -63,21 +57,25 @@ rlx_predict_tiles (const Prediction *prediction, const MotionKernels *kernels, c
 {
   const Plane *cells = scene->picture.at[SCALE_CELL];
   const TileMotion *motion = scene_motion_row (scene, tile_y);
-  const Band rows = plane_band (ages, TILE_CELLS_Y, tile_y);
+  const int y = tile_y * TILE_CELLS_Y;
 
-  for (int plane = 0; plane < scene->n_planes; plane++)
-    copy_rows (&cells[plane], rows, &prediction->cells[plane]);
-  copy_rows (ages, rows, &prediction->ages);
-  for (int x = 0; x < ages->width; x += TILE_CELLS_X, motion++) {
-    if (!tile_moves (motion))
+  for (Band run = { 0 }; next_camera_run (motion, scene->due.width, &run);) {
+    /* The light is measured from a cell and the next. */
+    const Band columns = { run.first * TILE_CELLS_X, run.end * TILE_CELLS_X + 1 };
+    const Shift shift = motion[run.first].camera;
+
+    for (int plane = 0; plane < scene->n_planes; plane++)
+      kernels->fetch (&cells[plane], columns, y, shift, &prediction->cells[plane]);
+    kernels->fetch (ages, columns, y, shift, &prediction->ages);
+    forget_cells_from_outside (&prediction->ages, scene, run, y, shift, UINT32_MAX);
+  }
+  for (int tile = 0, x = 0; tile < scene->due.width; tile++, x += TILE_CELLS_X, motion++) {
+    if (!motion->subject_cells)
       continue;
     for (int plane = 0; plane < scene->n_planes; plane++)
-      kernels->fetch (&cells[plane], x, rows.first, motion, UNITS_MAX, &prediction->cells[plane]);
-    kernels->fetch (ages, x, rows.first, motion, SUBJECT_FRAMES, &prediction->ages);
-    forget_cells_from_outside (
-        &prediction->ages, scene, x, rows.first, motion->camera, ~motion->subject_cells);
-    if (motion->subject_cells)
-      forget_cells_from_outside (
-          &prediction->ages, scene, x, rows.first, motion->subject, motion->subject_cells);
+      kernels->fetch_subject (&cells[plane], x, y, motion, UNITS_MAX, &prediction->cells[plane]);
+    kernels->fetch_subject (ages, x, y, motion, SUBJECT_FRAMES, &prediction->ages);
+    forget_cells_from_outside (&prediction->ages, scene, (Band){ tile, tile + 1 }, y,
+        motion->subject, motion->subject_cells);
   }
 }

@@ -26,28 +26,40 @@ rlx_pyramid_fill (const Pyramid *pyramid, int16_t value)
   }
 }
 
+/* Cells of intensity come straight from the pixels, as they must where there is no half scale. */
+static void
+reduce_row (const Pyramid *pyramid, const PictureKernels *kernels, int plane, Scale scale, int y,
+    Band columns)
+{
+  const Plane *finer = &pyramid->at[scale - 1][plane];
+  int16_t *to = plane_row (&pyramid->at[scale][plane], y);
+
+  if (plane == 0 && scale == SCALE_CELL) {
+    const CellRows rows = pyramid_cell_rows (pyramid, 0, y);
+
+    kernels->quarter ((const int16_t *const *) rows.pixels, columns, to);
+  } else {
+    kernels->halve (plane_row (finer, 2 * y) + 2 * columns.first,
+        plane_row_clamped (finer, 2 * y + 1) + 2 * columns.first, columns.end - columns.first,
+        to + columns.first);
+  }
+}
+
 void
-rlx_pyramid_reduce (const Pyramid *pyramid, Isa isa, int plane, int coarsest_y, BandList spans)
+rlx_pyramid_reduce (
+    const Pyramid *pyramid, Isa isa, int plane, Scale from, int coarsest_y, BandList spans)
 {
   const PictureKernels *kernels = ISA_KERNELS (rlx_picture_kernels, isa);
 
-  for (Scale scale = finest_scale (plane); scale < N_SCALES && spans.first < spans.end; scale++) {
+  for (Scale scale = from; scale < N_SCALES && spans.first < spans.end; scale++) {
     const Plane *to = &pyramid->at[scale][plane];
     const Band rows = plane_band (to, 1 << (SCALE_SIXTEENTH - scale), coarsest_y);
 
-    for (int y = rows.first; y < rows.end; y++) {
-      if (scale > finest_scale (plane))
-        plane_prefetch_row (to, y + 2);
-      for (const Band *span = spans.first; span < spans.end && scale > finest_scale (plane);
-           span++) {
-        const Plane *from = &pyramid->at[scale - 1][plane];
-        const int x = span->first >> scale;
-
-        kernels->halve (plane_row (from, 2 * y) + 2 * x,
-            plane_row_clamped (from, 2 * y + 1) + 2 * x, divide_up (span->end, 1 << scale) - x,
-            plane_row (to, y) + x);
-      }
-      kernels->extend (plane_row (to, y), to->width);
+    for (const Band *span = spans.first; span < spans.end && scale > from; span++) {
+      for (int y = rows.first; y < rows.end; y++)
+        reduce_row (pyramid, kernels, plane, scale, y,
+            (Band){ span->first >> scale, divide_up (span->end, 1 << scale) });
     }
+    kernels->extend_rows (to, rows);
   }
 }

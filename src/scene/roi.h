@@ -6,8 +6,8 @@
 
 #include "base/row_bands.h"
 #include "base/statistics.h"
+#include "scene/pyramid.h"
 
-#define CELL_SIZE 4 /* pixels a side; change is judged cell by cell */
 #define TILE_WIDTH 32
 #define TILE_HEIGHT 16
 #define TILE_CELLS_X (TILE_WIDTH / CELL_SIZE)

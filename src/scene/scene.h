@@ -3,6 +3,8 @@
  * averaged over time, with the noise, validity, gain and motion of each part. */
 #pragma once
 
+#include <string.h>
+
 #include "base/compute.h"
 #include "input/source.h"
 #include "scene/noise.h"
@@ -38,7 +40,7 @@ typedef struct {
   int n_planes;      /* 1, or 3 with colour */
 
   /* The running mean, in this frame's place and light: this frame alone wherever the past does not
-   * explain it. Stuck pixels are mended. Its address changes from frame to frame. Beyond the roi
+   * explain it. Stuck pixels are mended. Beyond the roi
    * it holds a mirror image of what is inside, as far as ROI_MARGIN, and then grey. */
   Pyramid picture;
 
@@ -66,13 +68,14 @@ typedef struct {
   Exposure exposure;
   float chroma_gain; /* likewise, about UNITS_NEUTRAL */
 
-  /* For each tile. Whatever an analyser keeps by place must follow the motion: see carry.h. */
+  /* For each tile. Whatever an analyser keeps by place must follow the motion: see carrier.h. */
   const TileMotion *motion; /* `due.width` to a row; all zero unless `moves` */
   /* Nonzero if the tile must be analysed. Elsewhere the last result, moved along, may stand. Every
    * tile of the roi falls due now and then, so results follow slow changes. No other tile ever
    * does, and no result there is shown. */
   Plane due;
   bool moves;
+  int most_shift_y; /* the size of the largest, in pixels */
   CameraMotion camera;
 
   bool fresh; /* there is no history: nothing is remembered and every tile is due */
@@ -88,7 +91,30 @@ scene_motion_row (const Scene *scene, int tile_y)
 static inline bool
 tile_moves (const TileMotion *motion)
 {
-  return motion->camera.x || motion->camera.y || motion->subject_cells;
+  return ((uint32_t) (motion->camera.x | motion->camera.y) | motion->subject_cells) != 0;
+}
+
+/* Finds the next run of a row's tiles that the camera shifts alike, from run->end up to `end`. */
+static inline bool
+next_camera_run (const TileMotion *row, int end, Band *run)
+{
+  run->first = run->end;
+  while (
+      ++run->end < end && !memcmp (&row[run->end].camera, &row[run->first].camera, sizeof (Shift)))
+    ;
+  return run->first < end;
+}
+
+static inline Band
+cells_under (Band columns)
+{
+  return (Band){ columns.first / CELL_SIZE, divide_up (columns.end, CELL_SIZE) };
+}
+
+static inline Band
+tiles_under (Band columns)
+{
+  return (Band){ columns.first / TILE_WIDTH, divide_up (columns.end, TILE_WIDTH) };
 }
 
 /* From a pixel to where it was in the last frame. */

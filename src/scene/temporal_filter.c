@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "scene/carry.h"
+#include "scene/carrier.h"
 #include "scene/filter_kernels.h"
 #include "scene/picture_kernels.h"
 
@@ -23,14 +23,12 @@ static const Threshold sample_test = { 6.5f, 6, 8 }, cell_test = { 5, 2.7f, 1.4f
 #define SUBJECT_DISCOUNT 0.65f
 #define MOST_RENEWAL 2.5f /* quanta; more is no codec's doing */
 #define MOVING_INTERVAL 4 /* the most frames that a result is carried along for */
-#define TILE_ROWS_PER_TASK 4
-#define TASK_CELL_ROWS (TILE_ROWS_PER_TASK * TILE_CELLS_Y)
+#define NEAR_ROWS 3
 
 typedef struct {
-  Plane before[MAX_PLANES]; /* one row of tiles of the mean, moved and relit */
-  Plane changed;            /* the task's rows of cells, and one more on either side */
-  Plane youngest;
-  Plane spill; /* takes the rows of a cell that lie below the frame */
+  Plane now[MAX_PLANES]; /* a row of cells of the frame, where it must be read again or relit */
+  Plane changed;         /* a ring of the NEAR_ROWS rows of cells around one */
+  Plane due, peaks, keeps;
 } Scratch;
 
 struct TemporalFilter {
@@ -39,6 +37,7 @@ struct TemporalFilter {
   const FilterKernels *kernels;
   const PictureKernels *picture_kernels;
   Scratch *scratch;
+  Carrier *carriers[MAX_PLANES];
   Plane ages;
   Plane
       strictness; /* for each tile, in 32768ths: what a difference is multiplied by for the test */
@@ -76,12 +75,16 @@ rlx_temporal_filter_new (Arena *arena, const Compute *compute, const Scene *scen
   };
   for (int worker = 0; worker < compute->workers.capacity; worker++, scratch++) {
     for (int plane = 0; plane < scene->n_planes; plane++)
-      scratch->before[plane] = rlx_plane_new (arena, pyramid_finest (&scene->picture, plane)->width,
-          TILE_HEIGHT >> finest_scale (plane));
-    scratch->changed = rlx_plane_new (arena, n_cells, TASK_CELL_ROWS + 2);
-    scratch->youngest = rlx_plane_new (arena, n_cells, 1);
-    scratch->spill = rlx_plane_new (arena, scene->width, 1);
+      scratch->now[plane] =
+          rlx_plane_new (arena, pyramid_finest (&scene->picture, plane)->width, CELL_SIZE);
+    scratch->changed = rlx_plane_new (arena, n_cells, NEAR_ROWS);
+    scratch->due = rlx_plane_new (arena, n_cells, 1);
+    scratch->peaks = rlx_plane_new (arena, n_cells, 1);
+    scratch->keeps = rlx_plane_new (arena, n_cells, 1);
   }
+  for (int plane = 0; plane < scene->n_planes; plane++)
+    filter->carriers[plane] = rlx_carrier_new (arena, compute, scene,
+        plane_raster (pyramid_finest (&scene->picture, plane), finest_scale (plane)));
   return filter;
 }
 
@@ -108,9 +111,16 @@ tile_noise (const TemporalFilter *filter, int cell_y, int tile_x)
     plane_row (&filter->no_subject, tile_y) + tile_x };
 }
 
-static void
-test_cells (const TemporalFilter *filter, int cell_y, int16_t *changed)
+static int16_t *
+changed_row (const Scratch *scratch, int cell_y)
 {
+  return plane_row (&scratch->changed, (cell_y + NEAR_ROWS) % NEAR_ROWS);
+}
+
+static void
+test_cells (const TemporalFilter *filter, const Scratch *scratch, int cell_y)
+{
+  int16_t *changed = changed_row (scratch, cell_y);
   const Plane *residuals = filter->input->changes->residual;
 
   memset (changed, 0, (size_t) residuals->width * sizeof *changed);
@@ -126,72 +136,106 @@ test_cells (const TemporalFilter *filter, int cell_y, int16_t *changed)
   }
 }
 
-static bool
-row_moves (const Scene *scene, int tile_y)
+/* One row of tiles of the last mean, in this frame's place. */
+static Plane
+move_mean (const TemporalFilter *filter, int plane, int task, int tile_y)
 {
-  const TileMotion *motion = scene_motion_row (scene, tile_y);
+  const Plane *mean = pyramid_finest (&filter->scene->picture, plane);
+  const Band rows = plane_band (mean, TILE_HEIGHT >> finest_scale (plane), tile_y);
+  int16_t *moved = rlx_carrier_fetch (filter->carriers[plane], task, tile_y);
+  const Plane before = { moved ? moved : plane_row (mean, rows.first), mean->stride, mean->width,
+    rows.end - rows.first };
 
-  for (int tile = 0; scene->moves && tile < scene->due.width; tile++) {
-    if (tile_moves (&motion[tile]))
-      return true;
-  }
-  return false;
+  if (moved)
+    filter->picture_kernels->extend_rows (&before, (Band){ 0, before.height });
+  return before;
 }
 
-/* Brings one row of tiles of the mean and of the frame into one place and light. */
 static void
-align_tiles (const TemporalFilter *filter, const Scratch *scratch, int plane, int tile_y,
-    const int16_t *before[TILE_HEIGHT])
+relight_row (const TemporalFilter *filter, int plane, int y, Exposure exposure, const int16_t *from,
+    int16_t *to)
 {
-  const Plane *mean = pyramid_finest (&filter->scene->picture, plane),
-              *moved = &scratch->before[plane];
   const Scale scale = finest_scale (plane);
-  const Band rows = plane_band (mean, TILE_HEIGHT >> scale, tile_y);
-  const BandList spans = row_bands (&filter->scene->roi.spans, tile_y);
-  const bool moves = row_moves (filter->scene, tile_y);
+  const BandList spans = row_bands (&filter->scene->roi.spans, (y << scale) / TILE_HEIGHT);
 
-  if (moves) {
-    const Raster from = plane_raster (mean, scale), to = plane_raster (moved, scale);
+  for (const Band *span = spans.first; span < spans.end; span++) {
+    const int x = span->first >> scale;
 
-    /* Chroma rounds an odd shift each way in turn. */
-    rlx_carry_tiles (filter->scene, &from, tile_y, plane && filter->count % 2, to.data, to.stride);
+    filter->picture_kernels->relight (
+        from + x, divide_up (span->end, 1 << scale) - x, exposure, to + x);
   }
-  for (int y = rows.first, i = 0; y < rows.end; y++, i++) {
-    int16_t *now = plane_row (pyramid_finest (filter->input->frame, plane), y);
+  filter->picture_kernels->extend (to, pyramid_finest (&filter->scene->picture, plane)->width);
+}
+
+/* The samples of a row of cells in one plane. The last row stands in for any below the frame. */
+typedef struct {
+  const int16_t *now[CELL_SIZE], *before[CELL_SIZE];
+} AlignedRows;
+
+/* Brings the frame and the moved mean into one light. */
+static void
+align_rows (const TemporalFilter *filter, const Scratch *scratch, int plane, int cell_y,
+    const Plane *moved, AlignedRows *rows)
+{
+  const Scale scale = finest_scale (plane);
+  const int side = CELL_SIZE >> scale, top = cell_y % TILE_CELLS_Y * side;
+  const int n_rows = min_int (side, moved->height - top);
+
+  for (int row = 0, y = cell_y * side; row < n_rows; row++, y++) {
+    int16_t *spare = plane_row (&scratch->now[plane], row), *before = plane_row (moved, top + row);
     Exposure of_mean, of_frame;
 
+    rows->now[row] = frame_row (filter->input->frame, plane, y, spare);
+    rows->before[row] = before;
     rlx_relighting_at (&filter->input->changes->light, plane,
         ((float) y + 0.5f) * (float) (1 << scale), &of_mean, &of_frame);
-    before[i] = moves ? plane_row (moved, i) : plane_row (mean, y);
-    if (exposure_changes (of_mean)) {
-      filter->picture_kernels->relight (before[i], mean->width, of_mean, plane_row (moved, i));
-      before[i] = plane_row (moved, i);
+    if (exposure_changes (of_mean))
+      relight_row (filter, plane, y, of_mean, before, before);
+    if (exposure_changes (of_frame)) {
+      relight_row (filter, plane, y, of_frame, rows->now[row], spare);
+      rows->now[row] = spare;
     }
-    if (before[i] == plane_row (moved, i))
-      filter->picture_kernels->extend (plane_row (moved, i), mean->width);
-    for (const Band *span = spans.first; span < spans.end && exposure_changes (of_frame); span++) {
-      const int x = span->first >> scale;
-
-      filter->picture_kernels->relight (
-          now + x, divide_up (span->end, 1 << scale) - x, of_frame, now + x);
-      filter->picture_kernels->extend (now, mean->width);
-    }
+  }
+  for (int row = n_rows; row < side; row++) {
+    rows->now[row] = rows->now[n_rows - 1];
+    rows->before[row] = rows->before[n_rows - 1];
   }
 }
 
 static void
 extend_cells (const TemporalFilter *filter, int cell_y)
 {
+  const Pyramid *mean = &filter->scene->picture;
   const Plane *const planes[] = { &filter->ages, &filter->scene->sigma,
     &filter->scene->remembered };
 
   for (size_t i = 0; i < sizeof planes / sizeof *planes; i++)
     filter->picture_kernels->extend (plane_row (planes[i], cell_y), planes[i]->width);
+  for (Scale scale = SCALE_FULL; scale < SCALE_CELL; scale++)
+    filter->picture_kernels->extend_rows (
+        &mean->at[scale][0], plane_band (&mean->at[scale][0], CELL_SIZE >> scale, cell_y));
+}
+
+/* Bands of tiles take turns, which keeps the time of a frame even. They are as high as that
+ * allows, since an analyser looks beyond each. */
+static unsigned
+turn_of (const TemporalFilter *filter, int tile_y)
+{
+  const int band = tile_y / max_int (filter->scene->due.height / MEAN_FRAMES, 2);
+
+  return filter->input->all_due ? 0 : filter->count + (unsigned) band;
+}
+
+/* The older a mean, the less a frame changes it, and the longer its result can stand. */
+static int16_t
+oldest_due (unsigned turn)
+{
+  return (int16_t) (turn % 2 ? 2 : turn % 4 ? 4 : turn % MEAN_FRAMES ? 8 : MEAN_FRAMES);
 }
 
 static void
 blend_cells (const TemporalFilter *filter, const Scratch *scratch, int cell_y, Band span,
-    const int16_t *before[MAX_PLANES][TILE_HEIGHT])
+    const AlignedRows rows[MAX_PLANES])
 {
   const Scene *scene = filter->scene;
   const FilterInput *input = filter->input;
@@ -199,6 +243,10 @@ blend_cells (const TemporalFilter *filter, const Scratch *scratch, int cell_y, B
   CellBlend blend = {
     .n_cells = divide_up (span.end, CELL_SIZE) - cell,
     .n_planes = scene->n_planes,
+    .mean = pyramid_cell_rows (&scene->picture, cell, cell_y),
+    .soon = plane_row_clamped (pyramid_finest (&scene->picture, 0),
+                cell_y * CELL_SIZE + TILE_HEIGHT + round_up (scene->most_shift_y, TILE_HEIGHT)) +
+            span.first,
     .mismatch = plane_row (&input->changes->mismatch, cell_y) + cell,
     .carried_ages = plane_row (input->carried_ages, cell_y) + cell,
     .noise = tile_noise (filter, cell_y, span.first / TILE_WIDTH),
@@ -206,46 +254,32 @@ blend_cells (const TemporalFilter *filter, const Scratch *scratch, int cell_y, B
     .cell_limit = filter->limits[0][0],
     .most_age = (int16_t) filter->frames,
     .repeats = filter->repeats,
+    .peaks = scratch->peaks.data,
+    .keeps = scratch->keeps.data,
     .ages = plane_row (&filter->ages, cell_y) + cell,
     .sigma = plane_row (&scene->sigma, cell_y) + cell,
     .remembered = plane_row (&scene->remembered, cell_y) + cell,
-    .youngest = scratch->youngest.data + cell,
+    .oldest_due = oldest_due (turn_of (filter, cell_y / TILE_CELLS_Y)),
+    .due = scratch->due.data + cell,
   };
 
-  for (int near = 0; near < 3; near++)
-    blend.changed[near] = plane_row (&scratch->changed, cell_y % TASK_CELL_ROWS + near) + cell;
-  for (int plane = 0; plane < scene->n_planes; plane++) {
-    const Plane *now = pyramid_finest (input->frame, plane);
-    const int side = CELL_SIZE >> finest_scale (plane);
+  for (int near = 0; near < NEAR_ROWS; near++)
+    blend.changed[near] = changed_row (scratch, cell_y + near - 1) + cell;
+  for (int row = 0; row < CELL_SIZE; row++) {
+    blend.now[row] = rows[0].now[row] + span.first;
+    blend.before[row] = rows[0].before[row] + span.first;
+  }
+  for (int plane = 1; plane < scene->n_planes; plane++) {
+    ChromaBlend *chroma = &blend.chroma[plane - 1];
 
-    for (int row = 0, y = cell_y * side; row < side; row++, y++) {
-      const bool inside = y < now->height;
-
-      if (!inside)
-        memcpy (scratch->spill.data, plane_row (now, now->height - 1),
-            (size_t) round_up (now->width, CELL_SIZE) * sizeof *now->data);
-      blend.planes[plane].now[row] =
-          (inside ? plane_row (now, y) : scratch->spill.data) + cell * side;
-      blend.planes[plane].next_now[row] = plane_row_clamped (now, y + side) + cell * side;
-      blend.planes[plane].next_mean[row] =
-          plane_row_clamped (pyramid_finest (&scene->picture, plane), y + TILE_CELLS_Y * side) +
-          cell * side;
-      blend.planes[plane].before[row] =
-          (inside ? before[plane][y % (TILE_CELLS_Y * side)] : scratch->spill.data) + cell * side;
+    for (int row = 0; row < 2; row++) {
+      chroma->now[row] = rows[plane].now[row] + 2 * cell;
+      chroma->before[row] = rows[plane].before[row] + 2 * cell;
+      chroma->mean[row] =
+          plane_row_clamped (pyramid_finest (&scene->picture, plane), 2 * cell_y + row) + 2 * cell;
     }
   }
   filter->kernels->blend (&blend);
-}
-
-/* The older a mean, the less a frame changes it, and the longer its result can stand. */
-static unsigned
-frames_between_looks (int age, const TileMotion *motion)
-{
-  const unsigned at_rest = age <= 2 ? 1 : age <= 4 ? 2 : age <= 8 ? 4 : MEAN_FRAMES;
-
-  if (motion->subject_cells)
-    return 1;
-  return tile_moves (motion) && at_rest > MOVING_INTERVAL ? MOVING_INTERVAL : at_rest;
 }
 
 static void
@@ -259,50 +293,52 @@ keep_due_within_roi (const Scene *scene, int tile_y)
 }
 
 static void
-mark_due_tiles (const TemporalFilter *filter, int16_t *youngest, int tile_y)
+mark_due_tiles (const TemporalFilter *filter, int16_t *cells, int tile_y)
 {
   const Scene *scene = filter->scene;
-  /* Bands of tiles take turns, which keeps the time of a frame even. They are as high as that
-   * allows, since an analyser looks beyond each. */
-  const int band = tile_y / max_int (scene->due.height / MEAN_FRAMES, 2);
-  const unsigned turn = filter->input->all_due ? 0 : filter->count + (unsigned) band;
+  const bool moving_are_due = turn_of (filter, tile_y) % MOVING_INTERVAL == 0;
   const TileMotion *motion = scene_motion_row (scene, tile_y);
   int16_t *due = plane_row (&scene->due, tile_y);
 
-  filter->picture_kernels->extend (youngest, filter->ages.width);
-  for (int tile = 0; tile < scene->due.width; tile++, youngest += TILE_CELLS_X) {
-    int16_t age = MEAN_FRAMES;
+  filter->picture_kernels->extend (cells, filter->ages.width);
+  for (int tile = 0, count = scene->due.width; tile < count; tile++) {
+    uint64_t words[2];
 
-    for (int i = 0; i < TILE_CELLS_X; i++)
-      age = (int16_t) min_int (age, youngest[i]);
-    due[tile] = (int16_t) ((turn & (frames_between_looks (age, &motion[tile]) - 1)) == 0);
+    memcpy (words, cells + tile * TILE_CELLS_X, sizeof words);
+    due[tile] = (int16_t) (((words[0] | words[1] | motion[tile].subject_cells) != 0) |
+                           (moving_are_due & tile_moves (&motion[tile])));
   }
   bridge_tiles (due, scene->due.width);
   keep_due_within_roi (scene, tile_y);
 }
 
 static void
-blend_tiles (const TemporalFilter *filter, const Scratch *scratch, int tile_y)
+blend_tiles (const TemporalFilter *filter, const Scratch *scratch, int task, int tile_y)
 {
-  const Pyramid *frame = filter->input->frame;
+  const Scene *scene = filter->scene;
   const Band cells = plane_band (&filter->ages, TILE_CELLS_Y, tile_y);
-  const BandList spans = row_bands (&filter->scene->roi.spans, tile_y);
-  const int16_t *before[MAX_PLANES][TILE_HEIGHT];
+  const BandList spans = row_bands (&scene->roi.spans, tile_y);
+  const int n_planes = scene->n_planes;
+  Plane moved[MAX_PLANES];
+  AlignedRows rows[MAX_PLANES] = { 0 };
 
-  if (spans.first == spans.end)
-    return;
-  for (int plane = 0; plane < frame->n_planes; plane++)
-    align_tiles (filter, scratch, plane, tile_y, before[plane]);
-  rlx_plane_fill (&scratch->youngest, (Band){ 0, 1 }, MEAN_FRAMES);
+  for (int plane = 0; plane < n_planes; plane++)
+    moved[plane] = move_mean (filter, plane, task, tile_y);
+  rlx_plane_fill (&scratch->due, (Band){ 0, 1 }, 0);
   for (int cell_y = cells.first; cell_y < cells.end; cell_y++) {
+    test_cells (filter, scratch, cell_y + 1);
+    if (spans.first == spans.end)
+      continue;
+    for (int plane = 0; plane < n_planes; plane++)
+      align_rows (filter, scratch, plane, cell_y, &moved[plane], &rows[plane]);
     for (const Band *span = spans.first; span < spans.end; span++)
-      blend_cells (filter, scratch, cell_y, *span, before);
+      blend_cells (filter, scratch, cell_y, *span, rows);
     extend_cells (filter, cell_y);
   }
-  mark_due_tiles (filter, scratch->youngest.data, tile_y);
-
-  for (int plane = 0; plane < frame->n_planes; plane++)
-    rlx_pyramid_reduce (frame, filter->compute->isa, plane, tile_y, spans);
+  mark_due_tiles (filter, scratch->due.data, tile_y);
+  for (int plane = 0; plane < n_planes; plane++)
+    rlx_pyramid_reduce (&scene->picture, filter->compute->isa, plane,
+        plane ? SCALE_HALF : SCALE_CELL, tile_y, spans);
 }
 
 static void
@@ -310,13 +346,36 @@ blend_task (void *context, int task, int worker)
 {
   const TemporalFilter *filter = context;
   const Scratch *scratch = &filter->scratch[worker];
-  const Band cells = plane_band (&filter->ages, TASK_CELL_ROWS, task);
-  const Band tiles = plane_band (&filter->scene->due, TILE_ROWS_PER_TASK, task);
+  const Band tiles = carrier_band (filter->compute, filter->scene, task);
 
-  for (int cell_y = cells.first - 1; cell_y <= cells.end; cell_y++)
-    test_cells (filter, cell_y, plane_row (&scratch->changed, cell_y + 1 - cells.first));
+  test_cells (filter, scratch, tiles.first * TILE_CELLS_Y - 1);
+  test_cells (filter, scratch, tiles.first * TILE_CELLS_Y);
   for (int tile_y = tiles.first; tile_y < tiles.end; tile_y++)
-    blend_tiles (filter, scratch, tile_y);
+    blend_tiles (filter, scratch, task, tile_y);
+}
+
+/* Makes the frame the mean. */
+static void
+adopt_task (void *context, int tile_y, int worker)
+{
+  const TemporalFilter *filter = context;
+  const Scene *scene = filter->scene;
+  const BandList spans = row_bands (&scene->roi.spans, tile_y);
+
+  (void) worker;
+  for (int plane = 0; plane < scene->n_planes && spans.first < spans.end; plane++) {
+    const Plane *mean = pyramid_finest (&scene->picture, plane);
+    const Band rows = plane_band (mean, TILE_HEIGHT >> finest_scale (plane), tile_y);
+
+    for (int y = rows.first; y < rows.end; y++) {
+      const int16_t *now = frame_row (filter->input->frame, plane, y, plane_row (mean, y));
+
+      if (now != plane_row (mean, y))
+        memcpy (plane_row (mean, y), now, (size_t) mean->width * sizeof *now);
+    }
+    rlx_pyramid_reduce (
+        &scene->picture, filter->compute->isa, plane, finest_scale (plane), tile_y, spans);
+  }
 }
 
 static void
@@ -385,6 +444,7 @@ start (TemporalFilter *filter)
 {
   const Scene *scene = filter->scene;
 
+  rlx_workers_run (&filter->compute->workers, scene->due.height, adopt_task, filter);
   filter->count = 0;
   filter->shown = 1;
   filter->frames = filter->repeats = 1;
@@ -412,7 +472,10 @@ rlx_temporal_filter_run (TemporalFilter *filter, const FilterInput *input)
   } else {
     count_frames (filter);
     set_limits (filter);
-    rlx_workers_run (&filter->compute->workers, divide_up (scene->due.height, TILE_ROWS_PER_TASK),
+    /* Chroma rounds an odd shift each way in turn. */
+    for (int plane = 0; plane < scene->n_planes; plane++)
+      rlx_carrier_begin (filter->carriers[plane], plane && filter->count % 2);
+    rlx_workers_run (&filter->compute->workers, count_carrier_tasks (filter->compute, scene),
         blend_task, filter);
   }
 }

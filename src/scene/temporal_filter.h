@@ -9,7 +9,7 @@ typedef struct TemporalFilter TemporalFilter;
 
 /* What is known of a frame by the time that it joins the mean. */
 typedef struct {
-  const Pyramid *frame; /* becomes the new mean */
+  const Frame *frame;
   const NoiseMap *noise;
   const CellChanges *changes; /* NULL for a fresh scene */
   const Plane *carried_ages;
@@ -22,6 +22,6 @@ TemporalFilter *rlx_temporal_filter_new (Arena *arena, const Compute *compute, c
 const Plane *rlx_temporal_filter_ages (const TemporalFilter *filter);
 float rlx_temporal_filter_frames (const TemporalFilter *filter);
 
-/* Blends the scene's picture into the frame, and sets the scene's `sigma`, `remembered`
+/* Blends the frame into the scene's picture, and sets the scene's `sigma`, `remembered`
  * and `due`. */
 void rlx_temporal_filter_run (TemporalFilter *filter, const FilterInput *input);

@@ -16,6 +16,9 @@ typedef struct {
 } Margins;
 
 struct ValidityFinder {
+  const Scene *scene;
+  int *spanned; /* in each row, the cells that are not black or lie between such */
+  Plane spare;
   Margins *found, *held;
   int *frames_deeper;
   Band *shown;
@@ -34,6 +37,9 @@ rlx_validity_finder_new (Arena *arena, Scene *scene)
   ValidityFinder *finder = rlx_arena_alloc (arena, 1, sizeof *finder);
 
   if (finder) {
+    finder->scene = scene;
+    finder->spanned = rlx_arena_alloc (arena, (size_t) cells->height, sizeof (int));
+    finder->spare = rlx_plane_new (arena, scene->width, 1);
     finder->found = rlx_arena_alloc (arena, (size_t) cells->height, sizeof (Margins));
     finder->held = rlx_arena_alloc (arena, (size_t) cells->height, sizeof (Margins));
     finder->frames_deeper = rlx_arena_alloc (arena, (size_t) cells->height, sizeof (int));
@@ -60,23 +66,32 @@ cells_between (Margins margins, int width)
   return width - margins.depth[0] - margins.depth[1];
 }
 
-/* Cells see through noise, and pixels find the cells that are only partly black. */
-static Margins
-refine_margins (const Pyramid *frame, int cell_y, int black, Margins margins)
+static int
+black_of (const Scene *scene)
 {
-  const Plane *cells = &frame->at[SCALE_CELL][0], *pixels = &frame->at[SCALE_FULL][0];
+  return UNITS_BLACK + (int) (BLACK_TOLERANCE * scene->levels.quantum);
+}
 
-  for (int row = 0; row < CELL_SIZE && cells_between (margins, cells->width) > 0;
-       row += CELL_SIZE - 1) {
-    const Margins exact =
-        black_margins (plane_row_clamped (pixels, cell_y * CELL_SIZE + row), pixels->width, black);
+/* Cells see through noise, and pixels find the cells that are only partly black. */
+void
+rlx_validity_look (ValidityFinder *finder, int cell_y, const int16_t *cells,
+    const int16_t *const pixels[CELL_SIZE])
+{
+  const Scene *scene = finder->scene;
+  const int black = black_of (scene), n_cells = scene->validity.width;
+  Margins margins = black_margins (cells, n_cells, black);
+
+  finder->spanned[cell_y] = cells_between (margins, n_cells);
+  for (int row = 0; row < CELL_SIZE && cells_between (margins, n_cells) > 0; row += CELL_SIZE - 1) {
+    const Margins exact = black_margins (pixels[row], scene->width, black);
 
     margins.depth[0] = max_int (margins.depth[0], divide_up (exact.depth[0], CELL_SIZE));
     if (exact.depth[1] > 0)
       margins.depth[1] =
-          max_int (margins.depth[1], cells->width - (pixels->width - exact.depth[1]) / CELL_SIZE);
+          max_int (margins.depth[1], n_cells - (scene->width - exact.depth[1]) / CELL_SIZE);
   }
-  return cells_between (margins, cells->width) > 0 ? margins : (Margins){ { cells->width, 0 } };
+  finder->found[cell_y] =
+      cells_between (margins, n_cells) > 0 ? margins : (Margins){ { n_cells, 0 } };
 }
 
 /* Of the cells between the margins. Empty if there are none. */
@@ -219,8 +234,10 @@ hold_margins (ValidityFinder *finder, int y, bool at_once)
 /* Cameras write numbers into the first or last rows. They lie as far outside the scene's values as
  * those reach; a real thing that does so is seen a few pixels further in. */
 static void
-mark_telemetry (const Plane *pixels, int cell_y, const Interior *interior, const Scene *scene)
+mark_telemetry (
+    const ValidityFinder *finder, const Frame *frame, int cell_y, const Interior *interior)
 {
+  const Scene *scene = finder->scene;
   const int reach = max_int (
       interior->highest - interior->lowest, (int) (BLACK_TOLERANCE * scene->levels.quantum));
   const int low = interior->lowest - reach, high = interior->highest + reach;
@@ -230,7 +247,7 @@ mark_telemetry (const Plane *pixels, int cell_y, const Interior *interior, const
   int16_t *valid = plane_row (&scene->validity, cell_y);
 
   for (int y = 0; y < CELL_SIZE && interior->lowest <= interior->highest; y++) {
-    const int16_t *row = plane_row_clamped (pixels, cell_y * CELL_SIZE + y);
+    const int16_t *row = frame_row (frame, 0, cell_y * CELL_SIZE + y, finder->spare.data);
 
     for (int x = 0, width = scene->validity.width; x < width; x++, row += CELL_SIZE) {
       const int mean = (row[0] + row[1] + row[2] + row[3]) / CELL_SIZE;
@@ -254,21 +271,17 @@ reaches_a_side (const Roi *roi)
 }
 
 void
-rlx_validity_follow (ValidityFinder *finder, const Pyramid *frame, Scene *scene)
+rlx_validity_follow (ValidityFinder *finder, const Frame *frame, Scene *scene)
 {
-  const Plane *cells = &frame->at[SCALE_CELL][0];
-  const int black = UNITS_BLACK + (int) (BLACK_TOLERANCE * scene->levels.quantum);
+  const Plane *cells = &frame->pyramid.at[SCALE_CELL][0];
+  const int black = black_of (scene);
   const Rect whole = { 0, 0, cells->width, cells->height };
   Interior interior;
   Rect box;
   int spanned = 0;
 
-  for (int y = 0; y < cells->height; y++) {
-    const Margins rough = black_margins (plane_row (cells, y), cells->width, black);
-
-    spanned += cells_between (rough, cells->width);
-    finder->found[y] = refine_margins (frame, y, black, rough);
-  }
+  for (int y = 0; y < cells->height; y++)
+    spanned += finder->spanned[y];
   drop_subtitles (finder->found, cells);
   box = box_around (finder->found, cells);
   keep_only_regular_corners (finder->found, box, cells->width);
@@ -289,7 +302,7 @@ rlx_validity_follow (ValidityFinder *finder, const Pyramid *frame, Scene *scene)
     if (hold_margins (finder, y, scene->fresh) || scene->fresh || is_outer)
       draw_row (finder, scene, y);
     if (is_outer && cells->height >= PROBES)
-      mark_telemetry (&frame->at[SCALE_FULL][0], y, &interior, scene);
+      mark_telemetry (finder, frame, y, &interior);
   }
   box = box_around (finder->held, cells);
   scene->bounds = (Rect){ box.x * CELL_SIZE, box.y * CELL_SIZE,

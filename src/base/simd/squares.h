@@ -143,14 +143,6 @@ load_stretched_i16 (const int16_t *row, int x, int octaves)
   return octaves ? zip_low_i16 (load_i16 (from), load_i16 (from)) : load_i16 (from);
 }
 
-/* The reverse of half_to_f32(), for values that fit 16 bits. Rounds towards zero. */
-VECTOR_INLINE VecI16
-join_halves_f32 (const VecF32 halves[2])
-{
-  return (VecI16) ((VecU32) __builtin_convertvector(halves[0], VecI32) |
-                   (VecU32) __builtin_convertvector(halves[1], VecI32) << 16);
-}
-
 /* Consecutive samples from lane `x` on of a row that keeps every sample, every second or fourth. */
 VECTOR_INLINE VecI16
 load_thinned_i16 (const int16_t *row, int x, int octaves)

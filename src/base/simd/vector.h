@@ -245,6 +245,14 @@ half_to_f32 (VecI16 a, bool odd)
   return __builtin_convertvector(odd ? (VecI32) a >> 16 : (VecI32) a & 0xffff, VecF32);
 }
 
+/* The reverse of half_to_f32(), for values that fit 16 bits. Rounds towards zero. */
+VECTOR_INLINE VecI16
+join_halves_f32 (const VecF32 halves[2])
+{
+  return (VecI16) ((VecU32) __builtin_convertvector(halves[0], VecI32) |
+                   (VecU32) __builtin_convertvector(halves[1], VecI32) << 16);
+}
+
 VECTOR_INLINE int32_t
 sum_lanes_i32 (VecI32 lanes)
 {

@@ -15,8 +15,6 @@
 #define POINTS_PER_REACH 10
 #define MOST_EARNED_REACH CELL_SIZE
 
-#define ALWAYS_INLINE static inline __attribute__ ((always_inline))
-
 typedef struct {
   int x, y;
   uint8_t mark;

@@ -4,14 +4,14 @@
 
 #include "edge/paper/field.h"
 #include "edge/paper/map_kernels.h"
-#include "scene/carry.h"
+#include "scene/carrier.h"
 
 typedef struct {
   const Compute *compute;
   const Scene *scene;
   const MapKernels *kernels;
   EdgeMaps maps;
-  ByteMap spare;
+  Carrier *carriers[2];
   Drawing drawing;
 
   Dictionary dictionary;
@@ -38,7 +38,10 @@ create (Arena *arena, const Compute *compute, const Scene *scene, const RelaxSet
   paper->kernels = ISA_KERNELS (rlx_map_kernels, compute->isa);
   paper->maps.probability = rlx_byte_map_new (arena, scene->width, scene->height);
   paper->maps.labels = rlx_byte_map_new (arena, scene->width, scene->height);
-  paper->spare = rlx_byte_map_new (arena, scene->width, scene->height);
+  paper->carriers[0] =
+      rlx_carrier_new (arena, compute, scene, map_raster (&paper->maps.probability, scene));
+  paper->carriers[1] =
+      rlx_carrier_new (arena, compute, scene, map_raster (&paper->maps.labels, scene));
   paper->drawing = (Drawing){ rlx_bit_map_new (arena, scene->width, scene->height),
     rlx_byte_map_new (arena, scene->width, scene->height),
     new_offset_map (arena, scene->width, scene->height) };
@@ -103,17 +106,13 @@ draw_task (void *context, int task, int worker)
 }
 
 static void
-carry (Paper *paper, ByteMap *map)
+carry (const Paper *paper)
 {
-  const ByteMap from = *map;
-
-  for (int tile_y = 0; tile_y < paper->scene->due.height; tile_y++)
-    carry_map_tiles (paper->scene, &from, tile_y, &paper->spare);
+  rlx_carrier_run (paper->carriers[0]);
+  rlx_carrier_run (paper->carriers[1]);
   /* Edges are counted over whole rows, padding included. */
   for (int y = 0; y < paper->scene->height; y++)
-    memset (byte_row (&paper->spare, y) + paper->scene->width, 0, TILE_WIDTH);
-  *map = paper->spare;
-  paper->spare = from;
+    memset (byte_row (&paper->maps.probability, y) + paper->scene->width, 0, TILE_WIDTH);
 }
 
 static void
@@ -128,10 +127,8 @@ analyse (void *state, const Request *request, RelaxStats *stats)
     paper->p_e = settings->p_e;
     rlx_dictionary_weigh (&paper->dictionary, settings->update, settings->p_e, &paper->support);
   }
-  if (paper->scene->moves) {
-    carry (paper, &paper->maps.labels);
-    carry (paper, &paper->maps.probability);
-  }
+  if (paper->scene->moves)
+    carry (paper);
   paper->sensitivity = settings->sensitivity;
   paper->warm = is_warm (request);
   rlx_workers_run (&paper->compute->workers, paper->n_bands, measure_task, paper);

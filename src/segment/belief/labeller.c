@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "segment/belief/labeller.h"
 
-#include "scene/carry.h"
+#include "scene/carrier.h"
 #include "segment/belief/coarse.h"
 #include "segment/belief/screen_kernels.h"
 #include "segment/belief/solver.h"
@@ -12,13 +12,12 @@
 #define GRAPH_COLUMNS 16
 #define GRAPH_ROWS 8
 #define STRIP_GRAPHS (STRIP_BLOCKS / GRAPH_COLUMNS)
-#define PREPARED_ROWS 4 /* of tiles, in a task */
 
 _Static_assert(BLOCK_SIDE == TILE_HEIGHT, "a row of blocks is a row of tiles");
 
-/* A map, and the one that it changes places with when it is moved. */
 typedef struct {
-  ByteMap now, last;
+  ByteMap map;
+  Carrier *carrier;
 } MovingMap;
 
 /* What is kept of a strip from frame to frame. */
@@ -51,12 +50,11 @@ struct Labeller {
 };
 
 static MovingMap
-moving_map_new (Arena *arena, const Scene *scene)
+moving_map_new (Arena *arena, const Compute *compute, const Scene *scene)
 {
-  const int height = round_up (scene->height, BLOCK_SIDE);
+  const ByteMap map = rlx_byte_map_new (arena, scene->width, round_up (scene->height, BLOCK_SIDE));
 
-  return (MovingMap){ rlx_byte_map_new (arena, scene->width, height),
-    rlx_byte_map_new (arena, scene->width, height) };
+  return (MovingMap){ map, rlx_carrier_new (arena, compute, scene, map_raster (&map, scene)) };
 }
 
 Labeller *
@@ -79,8 +77,8 @@ rlx_labeller_new (Arena *arena, const Compute *compute, const Scene *scene)
     .n_columns = n_columns,
     .n_strips = n_strips,
     .n_tasks = n_tasks,
-    .labels = moving_map_new (arena, scene),
-    .confidence = moving_map_new (arena, scene),
+    .labels = moving_map_new (arena, compute, scene),
+    .confidence = moving_map_new (arena, compute, scene),
     .weights = rlx_plane_new (arena, scene->sigma.width, scene->sigma.height),
     .strips = rlx_arena_alloc (
         arena, (size_t) n_strips * (size_t) scene->due.height, sizeof (StripState)),
@@ -93,26 +91,16 @@ rlx_labeller_new (Arena *arena, const Compute *compute, const Scene *scene)
   return labeller;
 }
 
-static bool
-moves_confidence (const Labeller *labeller)
-{
-  return labeller->scene->moves && labeller->labelling->request->wants_detail;
-}
-
 static void
 prepare_task (void *context, int task, int worker)
 {
   const Labeller *labeller = context;
-  const Scene *scene = labeller->scene;
-  const Band tiles = plane_band (&scene->due, PREPARED_ROWS, task);
+  const Band tiles = carrier_band (labeller->compute, labeller->scene, task);
 
   (void) worker;
   for (int tile_y = tiles.first; tile_y < tiles.end; tile_y++) {
-    if (scene->moves)
-      carry_map_tiles (scene, &labeller->labels.last, tile_y, &labeller->labels.now);
-    if (moves_confidence (labeller))
-      carry_map_tiles (scene, &labeller->confidence.last, tile_y, &labeller->confidence.now);
-    rlx_coarse_map_prepare (labeller->coarse, tile_y, &labeller->labels.now);
+    rlx_carrier_move (labeller->labels.carrier, task, tile_y);
+    rlx_coarse_map_prepare (labeller->coarse, tile_y, &labeller->labels.map);
   }
 }
 
@@ -168,7 +156,7 @@ count_labels (const Labeller *labeller, Rect blocks)
       min_int (BLOCK_SIDE, scene->height - y * BLOCK_SIDE) };
 
     if (scene->moves || (state->labelled >> within & all_below (GRAPH_COLUMNS))) {
-      labeller->kernels->count (&labeller->labels.now, pixels, labeller->likelihood.active,
+      labeller->kernels->count (&labeller->labels.map, pixels, labeller->likelihood.active,
           &state->counts[within / GRAPH_COLUMNS]);
     }
   }
@@ -182,7 +170,7 @@ label_task (void *context, int task, int worker)
   const int strip_x = task % labeller->n_strips, left = strip_x * STRIP_BLOCKS;
   const Band rows = plane_band (&labeller->scene->due, GRAPH_ROWS, task / labeller->n_strips);
   const Inference inference = { &labeller->sites, request->settings->iterations,
-    &labeller->labels.now, request->wants_detail ? &labeller->confidence.now : NULL };
+    &labeller->labels.map, request->wants_detail ? &labeller->confidence.map : NULL };
   LabelSet candidates[GRAPH_ROWS * STRIP_BLOCKS];
   Effort effort = { 0 };
 
@@ -199,12 +187,6 @@ label_task (void *context, int task, int worker)
   labeller->efforts[task] = effort;
 }
 
-static void
-turn (MovingMap *map)
-{
-  *map = (MovingMap){ .now = map->last, .last = map->now };
-}
-
 static Sites
 pixel_sites (const Labeller *labeller)
 {
@@ -214,7 +196,7 @@ pixel_sites (const Labeller *labeller)
     .width = scene->width,
     .height = scene->height,
     .weights = &labeller->weights,
-    .past = &labeller->labels.now,
+    .past = &labeller->labels.map,
     .guide = rlx_coarse_map_guide (labeller->coarse),
     .boost = labeller->labelling->appearance->boost,
     .remembered = &scene->remembered,
@@ -238,14 +220,13 @@ rlx_labeller_run (Labeller *labeller, const Labelling *labelling)
   labeller->had_confidence = labelling->request->wants_detail;
   labeller->sites = pixel_sites (labeller);
   rlx_likelihood_init (&labeller->likelihood, labelling, false);
-  if (labeller->scene->moves)
-    turn (&labeller->labels);
-  if (moves_confidence (labeller))
-    turn (&labeller->confidence);
+  if (labelling->request->wants_detail)
+    rlx_carrier_run (labeller->confidence.carrier);
+  rlx_carrier_begin (labeller->labels.carrier, 0);
 
   rlx_coarse_map_begin (labeller->coarse, labelling);
   rlx_workers_run (
-      workers, divide_up (labeller->scene->due.height, PREPARED_ROWS), prepare_task, labeller);
+      workers, count_carrier_tasks (labeller->compute, labeller->scene), prepare_task, labeller);
   rlx_coarse_map_solve (labeller->coarse, &effort);
   rlx_workers_run (workers, labeller->n_tasks, label_task, labeller);
   for (int task = 0; task < labeller->n_tasks; task++) {
@@ -271,5 +252,5 @@ rlx_labeller_count (const Labeller *labeller, int pixels[RELAX_MAX_CLASSES])
 const ByteMap *
 rlx_labeller_map (const Labeller *labeller, bool confidence)
 {
-  return confidence ? &labeller->confidence.now : &labeller->labels.now;
+  return confidence ? &labeller->confidence.map : &labeller->labels.map;
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "rig.h"
-#include "scene/carry.h"
+#include "scene/carrier.h"
 
 enum {
   WIDTH = 322,
@@ -167,8 +167,9 @@ test_what_is_new_starts_cold (void)
 }
 
 static void
-test_a_map_is_carried_cell_by_cell (void)
+carry_a_map (int n_threads, int most_shift)
 {
+  const Compute compute = { ISA_BASELINE, { n_threads, n_threads } };
   g_autoptr (GRand) rand = g_rand_new_with_seed (5);
   g_autoptr (Rig) rig = rig_new (WIDTH, HEIGHT, ISA_BASELINE);
   Scene scene = *rig->scene;
@@ -177,23 +178,39 @@ test_a_map_is_carried_cell_by_cell (void)
                 to = rlx_byte_map_new (&rig->arena, WIDTH, HEIGHT);
 
   for (int i = 0; i < WIDTH * HEIGHT; i++)
-    byte_row (&from, i / WIDTH)[i % WIDTH] = (uint8_t) g_rand_int (rand);
+    byte_row (&to, i / WIDTH)[i % WIDTH] = byte_row (&from, i / WIDTH)[i % WIDTH] =
+        (uint8_t) g_rand_int (rand);
   for (int i = 0; i < scene.due.width * scene.due.height; i++)
-    tiles[i] = (TileMotion){ { (int8_t) (i / 3 % 5 - 2), 3 },
-      { (int8_t) g_rand_int_range (rand, -MAX_SHIFT, MAX_SHIFT + 1),
-          (int8_t) g_rand_int_range (rand, -MAX_SHIFT, MAX_SHIFT + 1) },
-      i % 3 == 0   ? g_rand_int (rand)
-      : i % 7 == 0 ? UINT32_MAX
-                   : 0 };
+    tiles[i] =
+        (TileMotion){ { (int8_t) (i / 3 % 5 - 2), (int8_t) (i % 2 * min_int (most_shift, 3)) },
+          { (int8_t) g_rand_int_range (rand, -MAX_SHIFT, MAX_SHIFT + 1),
+              (int8_t) g_rand_int_range (rand, -most_shift, most_shift + 1) },
+          i % 3 == 0   ? g_rand_int (rand)
+          : i % 7 == 0 ? UINT32_MAX
+                       : 0 };
   scene.motion = tiles;
-  for (int tile_y = 0; tile_y < scene.due.height; tile_y++)
-    carry_map_tiles (&scene, &from, tile_y, &to);
+  scene.moves = true;
+  scene.most_shift_y = most_shift;
+  rlx_pool_acquire ();
+  rlx_carrier_run (rlx_carrier_new (&rig->arena, &compute, &scene, map_raster (&to, &scene)));
+  rlx_pool_release ();
   for (int i = 0; i < WIDTH * HEIGHT; i++) {
     const int x = i % WIDTH, y = i / WIDTH;
     const Shift shift = shift_at (&scene, x, y);
 
     if (x + shift.x >= 0 && x + shift.x < WIDTH && y + shift.y >= 0 && y + shift.y < HEIGHT)
       g_assert_cmpint (byte_row (&to, y)[x], ==, byte_row (&from, y + shift.y)[x + shift.x]);
+  }
+}
+
+static void
+test_a_map_is_carried_cell_by_cell (void)
+{
+  static const int most_shifts[] = { 0, 1, TILE_HEIGHT, TILE_HEIGHT + 1, MAX_SHIFT };
+
+  for (int n_threads = 1; n_threads <= 16; n_threads += n_threads) {
+    for (size_t i = 0; i < G_N_ELEMENTS (most_shifts); i++)
+      carry_a_map (n_threads, most_shifts[i]);
   }
 }
 

@@ -9,7 +9,7 @@
 #include "edge/evidence/outlines/crest_kernels.h"
 #include "edge/evidence/outlines/outlines.h"
 #include "edge/model.h"
-#include "scene/carry.h"
+#include "scene/carry_kernels.h"
 
 typedef struct {
   const Compute *compute;
@@ -81,10 +81,13 @@ blend_tiles (const Decoder *decoder, const Plane *spare, int tile_y)
   const Band rows = plane_band (&crests->log_odds, tile_rows, tile_y);
   const bool moves = decoder->warm && crests->scene->moves;
 
-  for (int i = 0; moves && i < 2; i++)
-    rlx_carry_tiles (crests->scene, &from, tile_y,
-        (int) (decoder->n_frames % (unsigned) half) + i * half,
-        (uint8_t *) plane_row (spare, i * tile_rows), from.stride);
+  for (int i = 0; moves && i < 2; i++) {
+    const Carry carry = { from, tile_y, (int) (decoder->n_frames % (unsigned) half) + i * half,
+      (uint8_t *) plane_row (spare, i * tile_rows), from.stride };
+
+    ISA_KERNELS (rlx_carry_kernels, decoder->compute->isa)
+        ->carry (crests->scene, &carry, (Band){ 0, crests->scene->due.width });
+  }
   for (int y = rows.first; y < rows.end; y++) {
     const int16_t *fresh = plane_row (&decoder->outlines.log_odds, y);
     const int16_t *before[2];
