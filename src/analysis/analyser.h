@@ -37,6 +37,7 @@ typedef struct {
   /* What is kept only on demand is wanted: confidence, or a drawing. Every tile is due on the frame
    * that this turns on. */
   bool wants_detail;
+  bool wants_marks; /* likewise for edges' labels and probabilities, which a drawing includes */
   bool of_surfaces; /* `model` is surfaces, or has chosen them */
 } Request;
 
@@ -51,8 +52,8 @@ typedef struct {
   /* Fills in the statistics that are its own. */
   void (*analyse) (void *state, const Request *request, RelaxStats *stats);
 
-  /* Row y of a map: in `spare` or in the analyser's own memory, padded to ROW_ALIGN either way.
-   * Called from several threads at once. */
+  /* Row y of a map: in `spare`, up to a multiple of ROW_ALIGN, or in the analyser's own memory with
+   * that padding. Called from several threads at once. */
   const uint8_t *(*map_row) (const void *state, RelaxOutput map, int y, uint8_t *spare);
 
   /* The segmenter's alone: its whole map of labels, and RELAX_MAX_CLASSES means by label. */

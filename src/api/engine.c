@@ -11,6 +11,11 @@
 
 #define LENT_BAND_ROWS 64 /* as relax.h promises: no tile or block of chroma spans two bands */
 
+/* What the targets need beyond a plain analysis. */
+typedef struct {
+  bool detail, marks, selection;
+} Needs;
+
 struct RelaxEngine {
   RelaxKind kind;
   const Analyser *analyser;
@@ -20,7 +25,7 @@ struct RelaxEngine {
   /* What the memory and the history were made for. */
   RelaxImage stream;
   RelaxSettings applied;
-  bool had_detail;
+  Needs needed;
 
   Arena scene_memory, analyser_memory;
   SceneBuilder *builder;
@@ -128,11 +133,6 @@ scene_suits (const RelaxEngine *engine, const RelaxImage *input, int n_planes)
          (engine->scene->roi.is_whole || input->interlaced == engine->stream.interlaced);
 }
 
-/* What the targets need beyond a plain analysis. */
-typedef struct {
-  bool detail, selection;
-} Needs;
-
 static Needs
 needs_of (const RelaxEngine *engine, const RelaxTarget *targets, int n_targets)
 {
@@ -143,8 +143,10 @@ needs_of (const RelaxEngine *engine, const RelaxTarget *targets, int n_targets)
     const Recipe *recipe = rlx_recipe_of (&targets[i], engine->kind);
 
     needs.detail |= recipe->map == RELAX_OUTPUT_CONFIDENCE || draws_wide_lines (recipe, settings);
+    needs.marks |= engine->kind == RELAX_KIND_EDGES && recipe->map != RELAX_OUTPUT_EDGES;
     needs.selection |= recipe->map == RELAX_OUTPUT_MATTE;
   }
+  needs.marks |= needs.detail;
   return needs;
 }
 
@@ -245,14 +247,16 @@ analyse (
     .scene = engine->scene,
     .settings = &engine->settings,
     .wants_detail = needs.detail,
+    .wants_marks = needs.marks,
     .of_surfaces = models_surfaces (&engine->settings, input),
   };
 
   rlx_scene_builder_advance (engine->builder, input, &engine->settings,
-      change != CHANGE_NOTHING || (needs.detail && !engine->had_detail));
+      change != CHANGE_NOTHING || needs.detail > engine->needed.detail ||
+          needs.marks > engine->needed.marks);
   request.restart = engine->scene->fresh || change != CHANGE_NOTHING;
   request.relearn = engine->scene->fresh || change >= CHANGE_RESULT;
-  engine->had_detail = needs.detail;
+  engine->needed = needs;
 
   engine->analyser->analyse (engine->state, &request, stats);
   describe_scene (engine, stats);

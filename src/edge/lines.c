@@ -94,6 +94,7 @@ analyse (void *state, const Request *request, RelaxStats *stats)
   Effort effort;
 
   lines->warm = is_warm (request);
+  lines->sheet.keeps_marks = request->wants_marks;
   lines->sheet.keeps_offsets = request->wants_detail;
   rule.focus = rlx_focus_choose (lines->scene, request->settings->max_blur);
   rule.trails = lines->warm ? &lines->trails : NULL;

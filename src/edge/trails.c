@@ -94,10 +94,12 @@ rlx_trails_lay (const Trails *shared_trails, const Area *shared_area, const Chai
   }
 }
 
-typedef uint8_t BlockTraces __attribute__ ((vector_size (BLOCK_WIDTH / 2), aligned (1), may_alias));
+/* A row of cells, or the two traces of each in one row of them. */
+typedef int16_t BlockCells
+    __attribute__ ((vector_size (BLOCK_CELLS * sizeof (int16_t)), aligned (1), may_alias));
 
 void
-rlx_trails_under (const Trails *trails, const Strip *strip, const Plane *shared_cells)
+rlx_trails_clear_under (const Trails *trails, const Strip *strip, const Plane *shared_cells)
 {
   const Scene *scene = trails->scene;
   const int scale = (int) strip->scale, last_row = scene->picture.at[scale + 1][0].height - 1;
@@ -106,17 +108,22 @@ rlx_trails_under (const Trails *trails, const Strip *strip, const Plane *shared_
   const Plane cells = *shared_cells;
 
   for (int block = 0; block < strip->blocks.width; block++) {
+    if (!strip->blocks.data[block])
+      continue;
+
     const int middle_x =
         min_int ((block * BLOCK_WIDTH + BLOCK_WIDTH / 2) << scale, scene->width - 1);
     const Shift shift = scene_shift_at (scene, (Place){ middle_x, middle_y });
     const int x = block * BLOCK_WIDTH / 2 + ((shift.x + (1 << scale)) >> (scale + 1));
-    const int n_rows = strip->blocks.data[block] ? BAND_CELL_ROWS : 0;
     const int top = strip->top / 2 + ((shift.y + (1 << scale)) >> (scale + 1));
 
-    for (int row = 0; row < n_rows; row++)
-      *(BlockTraces *) (plane_row (&cells, row) + block * BLOCK_CELLS) =
-          *(const BlockTraces *) (byte_row (&trail, clamp_int (top + 2 * row, 0, last_row)) + x) |
-          *(const BlockTraces *) (byte_row (&trail, clamp_int (top + 2 * row + 1, 0, last_row)) +
-                                  x);
+    for (int row = 0; row < BAND_CELL_ROWS; row++) {
+      const BlockCells traces =
+          *(const BlockCells *) (byte_row (&trail, clamp_int (top + 2 * row, 0, last_row)) + x) |
+          *(const BlockCells *) (byte_row (&trail, clamp_int (top + 2 * row + 1, 0, last_row)) + x);
+
+      *(BlockCells *) (plane_row (&cells, row) + block * BLOCK_CELLS) &=
+          (traces & (int16_t) (TRACE_IS_EDGE * 0x101)) == 0;
+    }
   }
 }

@@ -18,9 +18,8 @@ Trails rlx_trails_new (Arena *arena, const Scene *scene);
 /* Replaces the trails in an area by those of the relaxed chains. */
 void rlx_trails_lay (const Trails *trails, const Area *area, const ChainList *list);
 
-/* Sets the two bytes of each searched cell of a strip to what its halves' traces have,
- * moved along. */
-void rlx_trails_under (const Trails *trails, const Strip *strip, const Plane *cells);
+/* Clears each searched cell of a strip that had a line, which is moved along. */
+void rlx_trails_clear_under (const Trails *trails, const Strip *strip, const Plane *cells);
 
 /* Whether a finer line runs beside a point of a coarser scale. The point is then that line again,
  * or the blur of it. */

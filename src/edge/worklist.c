@@ -23,11 +23,14 @@ rlx_worklist_mark (const Scene *scene, const Plane *redrawn)
 static void
 open_cells (const Strip *strip, Band columns, Band rows)
 {
-  for (int row = rows.first; row < rows.end; row++)
-    memset (plane_row (&strip->bars, row) + columns.first, 0,
-        (size_t) (columns.end - columns.first) * sizeof *strip->bars.data);
-  for (int block = columns.first / BLOCK_CELLS; block * BLOCK_CELLS < columns.end; block++)
-    strip->blocks.data[block] |= (int16_t) ((1 << rows.end) - (1 << rows.first));
+  const int16_t bits = (int16_t) ((1 << rows.end) - (1 << rows.first));
+  int16_t *cells = strip->cells.data, *blocks = strip->blocks.data;
+
+  for (int cell = columns.first; cell < columns.end; cell++)
+    cells[cell] |= bits;
+  for (int block = columns.first / BLOCK_CELLS, end = divide_up (columns.end, BLOCK_CELLS);
+       block < end; block++)
+    blocks[block] |= bits;
 }
 
 /* The cells that hold some samples and the margin around them, among `within`. */
@@ -51,7 +54,8 @@ rlx_worklist_strip (const Scene *scene, const Plane *redrawn, Strip *strip)
 
   strip->blocks.width = divide_up (picture->width, BLOCK_WIDTH);
   memset (strip->blocks.data, 0, (size_t) strip->blocks.width * sizeof *strip->blocks.data);
-  rlx_plane_fill (&strip->bars, (Band){ 0, BAND_CELL_ROWS }, INT16_MAX);
+  memset (strip->cells.data, 0,
+      (size_t) round_up (strip->blocks.width * BLOCK_CELLS, ROW_ALIGN) * sizeof *strip->cells.data);
   for (int tile_y = near.first / tile_rows; tile_y * tile_rows < near.end; tile_y++) {
     const Band rows = cells_near ((Band){ tile_y * tile_rows, (tile_y + 1) * tile_rows }, band);
 

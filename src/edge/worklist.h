@@ -18,7 +18,7 @@ typedef struct {
   int top;      /* the band's first row */
   Band rows;    /* on whole cells, but for the picture's last */
   Plane blocks; /* one row: for each block of columns, a bit for each of the band's rows of cells */
-  Plane bars;   /* for each cell of those rows, 0 or else a gradient that nothing reaches */
+  Plane cells;  /* the same for each column of cells */
 } Strip;
 
 /* The rows that are searched in some of a span's blocks. */

@@ -78,9 +78,12 @@ fill_outside (uint8_t *row, int width, int origin, BandList inside, uint8_t valu
 {
   int done = 0;
 
-  for (const Band *band = inside.first; band < inside.end; done = origin + band++->end)
-    memset (row + done, value, (size_t) (origin + band->first - done));
-  memset (row + done, value, (size_t) (width - done));
+  for (const Band *band = inside.first; band < inside.end; done = origin + band++->end) {
+    if (origin + band->first > done)
+      memset (row + done, value, (size_t) (origin + band->first - done));
+  }
+  if (width > done)
+    memset (row + done, value, (size_t) (width - done));
 }
 
 static void
@@ -125,7 +128,7 @@ copy_inside (const Output *output, const uint8_t *map, BandList inside, uint8_t 
       output->kind == RELAX_KIND_SEGMENTS && output->recipe->map == RELAX_OUTPUT_LABELS;
 
   fill_outside (row, output->image->width, left, inside, has_classes ? RELAX_NO_CLASS : 0);
-  for (const Band *band = inside.first; band != inside.end; band++)
+  for (const Band *band = inside.first; band != inside.end && map != row; band++)
     memcpy (row + left + band->first, map + band->first, (size_t) (band->end - band->first));
 }
 
@@ -151,18 +154,22 @@ map_task (void *context, int task, int worker)
       (Band){ 0, roi->area > 0 ? roi->window.height : 0 });
   const ByteMap made = rows_of_worker (&output->labels, worker);
   const bool is_made = own.first < own.end && make_map (output, worker, own, &made);
+  /* A row of the map then needs no padding and no more than copying, so it is made in its place. */
+  const bool is_direct = output->recipe->target == TARGET_MAP &&
+                         roi->window.width == output->image->width &&
+                         roi->window.width % ROW_ALIGN == 0;
 
   for (int y = rows.first; y < rows.end; y++) {
+    uint8_t *row = image_row (output->image, 0, y);
     const int scene_y = y - roi->window.y;
     const BandList inside = scene_y >= own.first && scene_y < own.end
                                 ? row_bands (&roi->inside, scene_y)
                                 : (BandList){ 0 };
     const uint8_t *map = inside.first == inside.end ? NULL
                          : is_made                  ? byte_row (&made, scene_y - own.first)
-                                                    : map_row (output, scene_y, made.data);
+                                   : map_row (output, scene_y, is_direct ? row : made.data);
 
-    (output->recipe->target == TARGET_ALPHA ? cut_inside : copy_inside) (
-        output, map, inside, image_row (output->image, 0, y));
+    (output->recipe->target == TARGET_ALPHA ? cut_inside : copy_inside) (output, map, inside, row);
   }
 }
 

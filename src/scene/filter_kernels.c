@@ -106,14 +106,6 @@ cell_ranges (const int16_t *const rows[CELL_SIZE], int cell)
   return cell_peaks (high) - (cell_peaks (low) ^ UNITS_MAX);
 }
 
-/* The rows are one run of memory, so a part of it for each vector of cells covers them. */
-VECTOR_INLINE void
-prefetch_rows (const int16_t *rows, int cell, int part)
-{
-  prefetch_bytes (
-      rows + CELL_SIZE * (CELL_SIZE * cell + part * LANES_16), CELL_SIZE * VECTOR_BYTES);
-}
-
 /* The largest change of a pixel in each cell. */
 static __attribute__ ((noinline)) void
 find_peaks (const CellBlend *shared)
@@ -225,7 +217,6 @@ blend_luma (const CellBlend *shared)
       const int x = CELL_SIZE * cell + part * LANES_16;
       VecI16 means[CELL_SIZE];
 
-      prefetch_rows (blend.soon, cell, part);
       UNROLLED
       for (int row = 0; row < CELL_SIZE; row++)
         means[row] = blend_samples (blend.now[row] + x, blend.before[row] + x, keep);

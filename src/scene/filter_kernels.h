@@ -37,7 +37,6 @@ typedef struct {
   int n_cells, n_planes;
   const int16_t *now[CELL_SIZE], *before[CELL_SIZE];
   CellRows mean;
-  const int16_t *soon; /* CELL_SIZE rows of the mean that will be wanted next */
   ChromaBlend chroma[MAX_PLANES - 1];
   const int16_t *changed[3]; /* the verdicts of the test above, on and below this row */
   const int16_t *mismatch, *carried_ages;

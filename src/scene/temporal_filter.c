@@ -244,9 +244,6 @@ blend_cells (const TemporalFilter *filter, const Scratch *scratch, int cell_y, B
     .n_cells = divide_up (span.end, CELL_SIZE) - cell,
     .n_planes = scene->n_planes,
     .mean = pyramid_cell_rows (&scene->picture, cell, cell_y),
-    .soon = plane_row_clamped (pyramid_finest (&scene->picture, 0),
-                cell_y * CELL_SIZE + TILE_HEIGHT + round_up (scene->most_shift_y, TILE_HEIGHT)) +
-            span.first,
     .mismatch = plane_row (&input->changes->mismatch, cell_y) + cell,
     .carried_ages = plane_row (input->carried_ages, cell_y) + cell,
     .noise = tile_noise (filter, cell_y, span.first / TILE_WIDTH),

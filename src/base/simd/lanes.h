@@ -57,6 +57,36 @@ keep_unless_greater_u8 (VecU8 kept, VecU8 other, VecU8 a, VecU8 b)
 #endif
 }
 
+/* A set of lanes, for &, | and ~. AVX-512 has registers for these, which compilers make poor use of
+ * when comparisons are written as operators. */
+#if VECTOR_BYTES == 64
+typedef __mmask32 Lanes16;
+#else
+typedef VecI16 Lanes16;
+#endif
+
+VECTOR_INLINE Lanes16
+greater_i16 (VecI16 a, VecI16 b)
+{
+#if VECTOR_BYTES == 64
+  return _mm512_cmpgt_epi16_mask ((Native) a, (Native) b);
+#else
+  return a > b;
+#endif
+}
+
+VECTOR_INLINE VecI16
+choose_i16 (Lanes16 lanes, VecI16 yes, VecI16 no)
+{
+#if VECTOR_BYTES == 64
+  return (VecI16) _mm512_mask_mov_epi16 ((Native) no, lanes, (Native) yes);
+#elif VECTOR_BYTES == 32
+  return (VecI16) _mm256_blendv_epi8 ((Native) no, (Native) yes, (Native) lanes);
+#else
+  return select_i16 (lanes, yes, no);
+#endif
+}
+
 VECTOR_INLINE bool
 any_i8 (VecI8 mask)
 {

@@ -6,7 +6,6 @@
 #include "base/simd/vector.h"
 
 #define LANE_BEFORE_16(i) ((i) + LANES_16 - 1)
-#define LANE_TWO_BEFORE_16(i) ((i) + LANES_16 - 2)
 #define LANE_AFTER_16(i) ((i) + 1)
 
 /* The last lane of `before`, then all but the last of `a`. */
@@ -17,17 +16,6 @@ lanes_before_i16 (VecI16 before, VecI16 a)
   return (VecI16) (_mm_srli_si128 ((Native) before, 14) | _mm_slli_si128 ((Native) a, 2));
 #else
   return __builtin_shufflevector (before, a, EACH_LANE_16 (LANE_BEFORE_16));
-#endif
-}
-
-/* The same by two lanes. */
-VECTOR_INLINE VecI16
-lanes_two_before_i16 (VecI16 before, VecI16 a)
-{
-#if VECTOR_BYTES == 16 && defined(X86)
-  return (VecI16) (_mm_srli_si128 ((Native) before, 12) | _mm_slli_si128 ((Native) a, 4));
-#else
-  return __builtin_shufflevector (before, a, EACH_LANE_16 (LANE_TWO_BEFORE_16));
 #endif
 }
 

@@ -86,7 +86,7 @@ typedef struct {
   Scale scale;   /* below LINE_SCALES */
   Band rows;     /* of pixels; its points lie within them */
   bool is_blank; /* relaxation has settled that it is no edge anywhere */
-  bool leaves_trace;
+  bool has_edges, leaves_trace;
 } Chain;
 
 typedef struct {

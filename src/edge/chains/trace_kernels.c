@@ -3,22 +3,37 @@
 
 #include "base/simd/vector.h"
 
-/* The offset of the candidate that follows, or 0. */
-VECTOR_INLINE ptrdiff_t
-next_step (const Route *route, const uint8_t *here)
-{
-  unsigned open = 0;
+/* A move is a step's offset, shifted over the candidate that it leads to. */
+#define MOVE_SHIFT 8
 
-#pragma GCC unroll 3
-  for (int step = 0; step < AHEAD_STEPS; step++) {
-    if (may_follow (route->followers, step, here[route->offsets[step]]))
-      return route->offsets[step];
-  }
-  /* Most chains end here, so the rest are tried without a branch each. */
+/* The first of some steps that is open; or else the last of those ahead, or 0. Which that is, is a
+ * matter of chance, so it is chosen without a branch. */
+VECTOR_INLINE ptrdiff_t
+choose_move (const Route *route, const uint8_t *here, int first, int end)
+{
+  ptrdiff_t chosen = 0;
+
 #pragma GCC unroll 7
-  for (int step = AHEAD_STEPS; step < N_STEPS; step++)
-    open |= (unsigned) may_follow (route->followers, step, here[route->offsets[step]]) << step;
-  return open ? route->offsets[__builtin_ctz (open)] : 0;
+  for (int step = end - 1; step >= first; step--) {
+    const ptrdiff_t offset = route->offsets[step];
+    const uint8_t code = here[offset];
+    ptrdiff_t move = offset * (1 << MOVE_SHIFT) + code;
+
+    /* Or the compiler would put off the sum until a branch needs it. */
+    __asm__("" : "+r"(move));
+    chosen = __builtin_expect_with_probability (
+                 may_follow (route->followers, step, code) || step == AHEAD_STEPS - 1, 1, 0.5)
+                 ? move
+                 : chosen;
+  }
+  return chosen;
+}
+
+/* 0 at the end of a chain. */
+static __attribute__ ((noinline)) ptrdiff_t
+move_aside (const Route *route, const uint8_t *here)
+{
+  return choose_move (route, here, AHEAD_STEPS, N_STEPS);
 }
 
 /* Lists and removes the candidates that follow a place, and returns the list's new end. */
@@ -27,12 +42,17 @@ walk (const Route routes[N_SECTORS], bool sides, uint8_t *map, int32_t place, in
 {
   const int32_t *const end = list + LONGEST_CHAIN / 2 - 1;
   uint8_t *here = map + (place >> PLACE_SHIFT);
-  unsigned sector = place & (N_SECTORS - 1);
+  size_t sector = place & (N_SECTORS - 1);
 
-  for (ptrdiff_t step; list < end && (step = next_step (&routes[sector], here));) {
-    here += step;
-    sector = (*here ^ (routes[sector].followers.reversed >> (*here & 31) & 1) *
-                          (sides ? 0 : SECTOR_REVERSED)) &
+  while (list < end) {
+    const Route *route = &routes[sector];
+    ptrdiff_t move = choose_move (route, here, 0, AHEAD_STEPS);
+
+    if (!may_follow (route->followers, 0, (uint8_t) move) && !(move = move_aside (route, here)))
+      break;
+    here += move >> MOVE_SHIFT;
+    sector = ((size_t) move ^
+                 (route->followers.reversed >> (move & 31) & 1) * (sides ? 0 : SECTOR_REVERSED)) &
              (N_SECTORS - 1);
     *here = 0;
     *list++ = (int32_t) (here - map) << PLACE_SHIFT | (int32_t) sector;
@@ -115,12 +135,10 @@ trace (const Routes *routes, const Strip *strip, const ByteMap *candidates, int3
       for (int x = span.first; x < span.end; x += LANES_8) {
         const uint64_t within = span.end - x < LANES_8 ? UINT32_MAX : UINT64_MAX;
 
-        for (uint64_t anchors = mask_bits_8 ((VecI8) load_u8 (codes + x) < 0) & within; anchors;
-             anchors &= anchors - 1) {
-          if (codes[x + __builtin_ctzll (anchors)])
-            trace_from (
-                routes, strip, candidates, row + x + __builtin_ctzll (anchors), places, chains);
-        }
+        /* A chain takes many of the anchors beside its first. */
+        for (uint64_t anchors; (anchors = mask_bits_8 ((VecI8) load_u8 (codes + x) < 0) & within);)
+          trace_from (
+              routes, strip, candidates, row + x + __builtin_ctzll (anchors), places, chains);
       }
     }
     for (int y = strip->rows.first; y < strip->rows.end; y++) {

@@ -33,7 +33,8 @@ ink_bridge (const Sheet *sheet, const Area *area, const LineEnd *end, Place run,
     return;
   set_bit (&sheet->edges, pixel.x, pixel.y);
   set_bit (&sheet->bridges, pixel.x, pixel.y);
-  byte_row (&sheet->marks, pixel.y)[pixel.x] = end->mark;
+  if (sheet->keeps_marks)
+    byte_row (&sheet->marks, pixel.y)[pixel.x] = end->mark;
   if (sheet->keeps_offsets) {
     const Offset last = is_inside (sheet->scene, (Place){ end->x + run.x, end->y + run.y })
                             ? *offset_at (&sheet->offsets, end->x + run.x, end->y + run.y)

@@ -49,13 +49,14 @@ ink (const Page *page, Dot dot)
 
   if (!area_holds (&page->area, dot.x, dot.y))
     return;
-  if (dot.mark >= EDGE_FROM)
+  if (!sheet->keeps_marks || dot.mark >= EDGE_FROM)
     set_bit (&sheet->edges, dot.x, dot.y);
   else if (bit_at (&sheet->edges, dot.x, dot.y))
     return;
   else
     set_bit (&sheet->doubts, dot.x, dot.y);
-  byte_row (&sheet->marks, dot.y)[dot.x] = dot.mark;
+  if (sheet->keeps_marks)
+    byte_row (&sheet->marks, dot.y)[dot.x] = dot.mark;
   if (sheet->keeps_offsets)
     *offset_at (&sheet->offsets, dot.x, dot.y) = offset_of (dot);
 }
@@ -183,7 +184,7 @@ overruns (const Knot *end, const Knot *next, const Knot *other_end, Scale scale)
 static void
 draw_stroke (const Page *shared, const Knot *knots, int count, Scale scale)
 {
-  const Page page = *shared;
+  Page page = *shared;
 
   if (count > 2 * SHORTEST_CHAIN) {
     const bool starts_early = overruns (knots, knots + 1, knots + count - 1, scale);
@@ -192,8 +193,13 @@ draw_stroke (const Page *shared, const Knot *knots, int count, Scale scale)
     count -= starts_early;
     count -= overruns (knots + count - 1, knots + count - 2, knots, scale);
   }
-  /* The commonest case is compiled for what is known in it. */
-  if (!page.sheet.keeps_offsets && scale == SCALE_FULL)
+  /* The commonest cases are compiled for what is known in them. */
+  if (page.sheet.keeps_marks) {
+    draw_knots (&page, knots, count, scale);
+    return;
+  }
+  page.sheet.keeps_offsets = false;
+  if (scale == SCALE_FULL)
     draw_knots (&page, knots, count, SCALE_FULL);
   else
     draw_knots (&page, knots, count, scale);
@@ -240,7 +246,7 @@ draw_chain (const Page *page, const Trails *trails, const Chain *chain, Knot *kn
         kind = next;
         count = 0;
       }
-      if (kind == POINT_EDGE || kind == POINT_DOUBT)
+      if (kind == POINT_EDGE || (kind == POINT_DOUBT && page->sheet.keeps_marks))
         knots[count++] = (Knot){ points.x[i], points.y[i], points.normal[i], mark,
           points.marks[i] & MARK_IS_STILL };
     }
@@ -256,7 +262,8 @@ rlx_sheet_draw (const Sheet *sheet, const Area *area, const ChainList *list, con
   Knot knots[LONGEST_CHAIN];
 
   for (const Chain *chain = list->chains; chain < list->chains + list->count; chain++) {
-    if (!chain->is_blank && bands_overlap (chain->rows, area->rows))
+    if ((sheet->keeps_marks ? !chain->is_blank : chain->has_edges) &&
+        bands_overlap (chain->rows, area->rows))
       draw_chain (&page, trails, chain, knots);
   }
 }

@@ -36,7 +36,8 @@ keep_tiles (const uint32_t *from, const uint32_t *masks, int count, uint32_t *to
 void
 rlx_sheet_wipe (const Sheet *sheet, const Area *area, bool warm)
 {
-  const BitMap *const wiped[] = { &sheet->edges, &sheet->doubts, &sheet->bridges };
+  const BitMap *const wiped[] = { &sheet->edges, &sheet->bridges, &sheet->doubts };
+  const int n_wiped = sheet->keeps_marks ? 3 : 2;
   const int n_tiles = area->redrawn.width;
   const size_t row_bytes = (size_t) n_tiles * sizeof (uint32_t);
   uint32_t standing[RELAX_MAX_SIZE / TILE_WIDTH];
@@ -52,7 +53,7 @@ rlx_sheet_wipe (const Sheet *sheet, const Area *area, bool warm)
         memcpy (bit_word (&sheet->held, 0, y), bit_word (&sheet->edges, 0, y), row_bytes);
       else
         memset (bit_word (&sheet->held, 0, y), 0, row_bytes);
-      for (size_t i = 0; any && i < sizeof wiped / sizeof *wiped; i++)
+      for (int i = 0; any && i < n_wiped; i++)
         keep_tiles (bit_word (wiped[i], 0, y), standing, n_tiles, bit_word (wiped[i], 0, y));
     }
     sheet->ends[top / GAP_BAND_ROWS].count = 0;

@@ -32,6 +32,7 @@ typedef struct {
   BitMap held;    /* the last frame's edges */
   ByteMap marks;  /* of edges and doubts; arbitrary elsewhere */
   OffsetMap offsets;
+  bool keeps_marks; /* and doubts */
   bool keeps_offsets;
   LineEnds *ends; /* for each GAP_BAND_ROWS rows */
   int most_ends;

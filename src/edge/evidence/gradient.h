@@ -5,11 +5,11 @@
 
 #include "base/simd/bytes.h"
 #include "base/simd/floats.h"
-#include "base/simd/slide.h"
 #include "edge/common.h"
 #include "edge/evidence/noise.h"
 
 #define TAPS 5
+#define MOST_GRADIENT_ROWS 40
 
 /* (a + 2b + c) / 4, for values that are not negative. */
 VECTOR_INLINE VecI16
@@ -38,65 +38,98 @@ weigh_chroma (VecI16 cb, VecI16 cr, ChromaWeight weight)
   return min_i16 (scale_i16 (excess, splat_i16 (weight.gain)), splat_i16 (INT16_MAX / step)) * step;
 }
 
-/* Of each lane and the two before it; `last` holds the vector before. */
-VECTOR_INLINE VecU16
-slide_121 (VecU16 a, VecU16 *last)
-{
-  const VecU16 middle = (VecU16) lanes_before_i16 ((VecI16) *last, (VecI16) a);
-  const VecU16 first = (VecU16) lanes_two_before_i16 ((VecI16) *last, (VecI16) a);
+/* Weights of 1 2 1 down a column, for the row before the one that is added. */
+typedef struct {
+  VecU16 last, before;
+} Taps;
 
-  *last = a;
-  return average_u16 (average_u16 (first, a), middle);
+VECTOR_INLINE VecU16
+push_121 (Taps *taps, VecU16 value)
+{
+  const VecU16 mean = average_u16 (average_u16 (taps->before, value), taps->last);
+
+  *taps = (Taps){ value, taps->last };
+  return mean;
 }
 
-/* Weights of 1 2 0 -2 -1 across the edge and 1 4 6 4 1 along it. */
+/* One vector's width of the gradient, from the first of some rows on. */
+typedef struct {
+  int16_t *across, *down;
+  ptrdiff_t stride;
+} GradientColumn;
+
+typedef struct {
+  Taps rises[2], blurs[2];
+} GradientTaps;
+
+/* Weights of 1 2 0 -2 -1 across the edge and 1 4 6 4 1 along it. The result is for the row half the
+ * taps above. */
 VECTOR_INLINE void
-gradient_row (const Plane *picture, int y, Span span, int16_t *across, int16_t *down)
+push_samples (GradientTaps *taps, const int16_t *at, VecI16 *across, VecI16 *down)
 {
-  const int16_t *rows[TAPS];
-  VecU16 last[3] = { 0 };
-  VecI16 last_blurred = { 0 };
+  const VecI16 b = load_i16 (at - 1), c = load_i16 (at), d = load_i16 (at + 1);
+  const VecI16 left = mean_121 (load_i16 (at - 2), b, c),
+               right = mean_121 (c, d, load_i16 (at + 2));
+  const VecU16 blur =
+      push_121 (&taps->blurs[0], (VecU16) mean_121 (left, mean_121 (b, c, d), right));
+  const VecU16 rise = push_121 (&taps->rises[0], (VecU16) (right - left) ^ 0x8000);
 
-#pragma GCC unroll 5
-  for (int tap = 0; tap < TAPS; tap++)
-    rows[tap] = plane_row_clamped (picture, y + tap - TAPS / 2);
-  /* The results lag the samples by half the taps, and the first few are incomplete. */
-  for (ptrdiff_t x = span.first - TAPS / 2; x < span.end + TAPS / 2; x += LANES_16) {
-    const VecI16 b = load_i16 (rows[1] + x), c = load_i16 (rows[2] + x), d = load_i16 (rows[3] + x);
-    const VecI16 above = mean_121 (load_i16 (rows[0] + x), b, c),
-                 below = mean_121 (c, d, load_i16 (rows[4] + x));
-    const VecI16 blurred =
-        (VecI16) slide_121 ((VecU16) mean_121 (above, mean_121 (b, c, d), below), &last[0]);
-    const VecU16 rise = (VecU16) (below - above) ^ 0x8000;
+  /* The processor does not see the next column coming. */
+  __builtin_prefetch (at + 2 * CACHE_LINE_BYTES / sizeof *at);
+  *across = (VecI16) (push_121 (&taps->rises[1], rise) ^ 0x8000);
+  *down = (VecI16) (blur - taps->blurs[1].before);
+  taps->blurs[1] = (Taps){ blur, taps->blurs[1].last };
+}
 
-    store_i16 (across + x - TAPS / 2, blurred - lanes_two_before_i16 (last_blurred, blurred));
-    store_i16 (
-        down + x - TAPS / 2, (VecI16) (slide_121 (slide_121 (rise, &last[1]), &last[2]) ^ 0x8000));
-    last_blurred = blurred;
+/* Going down a column keeps the taps in registers. */
+static void
+plane_gradient (const Plane *shared, int x, Band rows, GradientColumn to)
+{
+  const Plane picture = *shared; /* a copy that the stores cannot alias */
+  const int16_t *at = plane_row_clamped (&picture, rows.first - TAPS / 2) + x;
+  GradientTaps taps = { 0 };
+  VecI16 across, down;
+  int y = rows.first - TAPS / 2;
+
+  UNROLLED
+  for (int tap = 1; tap < TAPS; tap++, y++) {
+    push_samples (&taps, at, &across, &down);
+    at += (unsigned) y < (unsigned) picture.height - 1 ? picture.stride : 0;
+  }
+#pragma GCC unroll 2
+  for (ptrdiff_t done = 0; y < rows.end + TAPS / 2; y++, done += to.stride) {
+    push_samples (&taps, at, &across, &down);
+    at += (unsigned) y < (unsigned) picture.height - 1 ? picture.stride : 0;
+    store_i16 (to.across + done, across);
+    store_i16 (to.down + done, down);
   }
 }
 
 /* Intensity gives the sign unless it has next to nothing to say; then redder counts as brighter. */
 VECTOR_INLINE void
-join_chroma (
-    const int16_t *cb_row, const int16_t *cr_row, ChromaWeight weight, Span span, int16_t *row)
+join_chroma (const int16_t *cb_part, const int16_t *cr_part, ChromaWeight weight, int16_t *part)
 {
-  for (ptrdiff_t x = span.first; x < span.end; x += LANES_16) {
-    const VecI16 luma = load_i16 (row + x), cb = load_i16 (cb_row + x), cr = load_i16 (cr_row + x);
-    const VecI16 chroma = weigh_chroma (cb, cr, weight);
-    const VecI16 negative = select_i16 (abs_i16 (luma) > chroma >> 2, luma >> 15, cb > cr);
+  const VecI16 luma = load_i16 (part), cb = load_i16 (cb_part), cr = load_i16 (cr_part);
+  const VecI16 chroma = weigh_chroma (cb, cr, weight);
+  const VecI16 negative = select_i16 (abs_i16 (luma) > chroma >> 2, luma >> 15, cb > cr);
 
-    store_i16 (row + x, (length_i16 (abs_i16 (luma), chroma) ^ negative) - negative);
-  }
+  store_i16 (part, (length_i16 (abs_i16 (luma), chroma) ^ negative) - negative);
 }
 
-/* Adds chroma's part to a row of the gradient. `spare` has four rows. */
+/* Of up to MOST_GRADIENT_ROWS rows. `weight` is NULL without colour. */
 static inline void
-add_chroma (const Plane planes[MAX_PLANES], ChromaWeight weight, const Plane *spare, int y,
-    Span span, int16_t *across, int16_t *down)
+gradient_column (
+    const Plane planes[MAX_PLANES], const ChromaWeight *weight, int x, Band rows, GradientColumn to)
 {
+  int16_t across[2][MOST_GRADIENT_ROWS][LANES_16], down[2][MOST_GRADIENT_ROWS][LANES_16];
+
+  plane_gradient (planes, x, rows, to);
+  if (!weight)
+    return;
   for (int i = 0; i < 2; i++)
-    gradient_row (&planes[1 + i], y, span, plane_row (spare, i), plane_row (spare, 2 + i));
-  join_chroma (plane_row (spare, 0), plane_row (spare, 1), weight, span, across);
-  join_chroma (plane_row (spare, 2), plane_row (spare, 3), weight, span, down);
+    plane_gradient (&planes[1 + i], x, rows, (GradientColumn){ *across[i], *down[i], LANES_16 });
+  for (int row = 0; row < rows.end - rows.first; row++) {
+    join_chroma (across[0][row], across[1][row], *weight, to.across + row * to.stride);
+    join_chroma (down[0][row], down[1][row], *weight, to.down + row * to.stride);
+  }
 }

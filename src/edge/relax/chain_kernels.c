@@ -304,6 +304,7 @@ give_back (const Batch *shared, int first, Chain *chain)
   for (int i = 0; i < chain->count; i += LANES_32)
     marks |= load_i32 (batch.points.marks + first + i) & (lanes < chain->count - i);
   chain->is_blank = !mask_bits_32 ((marks & UINT8_MAX & ~LABEL_BITS) != 0);
+  chain->has_edges = mask_bits_32 ((marks & EDGE_FROM) != 0);
   chain->leaves_trace = mask_bits_32 ((marks >> TRACE_SHIFT & UINT8_MAX & ~LABEL_BITS) != 0);
   if (chain->is_blank && !chain->leaves_trace)
     return;

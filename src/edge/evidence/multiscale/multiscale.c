@@ -6,7 +6,7 @@
 #include "edge/evidence/multiscale/point_kernels.h"
 
 typedef struct {
-  Plane blocks, bars, traces;
+  Plane blocks, cells;
   Thresholds thresholds;
   Ridges ridges;
   int32_t *places;
@@ -26,7 +26,6 @@ typedef struct {
   BandChains *bands; /* of every scale, from the finest */
   int n_bands;
   ChainList list;
-  Plane no_traces;
 
   const Plane *redrawn;
   const Trails *past;
@@ -82,8 +81,7 @@ new_ridges (Arena *arena, int width)
 {
   const int rows = BAND_ROWS + 2 * FLANK;
   const Plane both = rlx_plane_new (arena, width, 2 * rows);
-  Ridges ridges = { both, both, new_candidates (arena, both.stride, BAND_ROWS),
-    rlx_plane_new (arena, width, 4) };
+  Ridges ridges = { both, both, new_candidates (arena, both.stride, BAND_ROWS) };
 
   if (!arena->failed) {
     ridges.across.data = plane_row (&both, FLANK);
@@ -108,14 +106,12 @@ create (Arena *arena, const Compute *compute, const Scene *scene)
     .trace_kernels = ISA_KERNELS (rlx_trace_kernels, compute->isa),
     .point_kernels = ISA_KERNELS (rlx_point_kernels, compute->isa),
     .scratch = scratch,
-    .no_traces = rlx_plane_new (arena, scene->sigma.width, BAND_CELL_ROWS),
   };
   make_bands (searcher, arena);
   for (int worker = 0; !arena->failed && worker < compute->workers.capacity; worker++)
     scratch[worker] = (Scratch){
       .blocks = rlx_plane_new (arena, scene->due.width, 1),
-      .bars = rlx_plane_new (arena, scene->sigma.width, BAND_CELL_ROWS),
-      .traces = rlx_plane_new (arena, scene->sigma.width, BAND_CELL_ROWS),
+      .cells = rlx_plane_new (arena, scene->sigma.width, 1),
       .thresholds = new_thresholds (arena, scene),
       .ridges = new_ridges (arena, scene->width),
       .seam = rlx_seam_new (arena, scene->width),
@@ -131,20 +127,22 @@ static void
 search_task (void *context, int task, int worker)
 {
   const Searcher *searcher = context;
-  const Scratch *scratch = &searcher->scratch[worker];
+  Scratch *scratch = &searcher->scratch[worker];
   BandChains *band = &searcher->bands[task];
-  Strip strip = {
-    .scale = band->scale, .top = band->rows.first, .blocks = scratch->blocks, .bars = scratch->bars
-  };
+  Strip strip = { .scale = band->scale,
+    .top = band->rows.first,
+    .blocks = scratch->blocks,
+    .cells = scratch->cells };
   const StripWork work = { searcher->scene, &searcher->tunings[band->scale], &strip,
-    &scratch->thresholds, searcher->past ? &scratch->traces : &searcher->no_traces };
+    &scratch->thresholds };
 
   rlx_band_chains_empty (band);
   if (!rlx_worklist_strip (searcher->scene, searcher->redrawn, &strip))
     return;
-  if (searcher->past)
-    rlx_trails_under (searcher->past, &strip, &scratch->traces);
   searcher->threshold_kernels->judge (&work);
+  /* Where there was a line, any candidate is an anchor. */
+  if (searcher->past)
+    rlx_trails_clear_under (searcher->past, &strip, &scratch->thresholds.anchor);
   searcher->ridge_kernels->find (&work, &scratch->ridges);
   searcher->trace_kernels->trace (
       &searcher->routes, &strip, &scratch->ridges.candidates, scratch->places, band);
@@ -169,6 +167,8 @@ find (void *state, const Plane *redrawn, double sensitivity, const Trails *past)
   /* At rest, anchors stay where they are by themselves. */
   searcher->past = searcher->scene->moves ? past : NULL;
   searcher->redrawn = redrawn;
+  for (int worker = 0; worker < searcher->compute->workers.capacity; worker++)
+    searcher->scratch[worker].thresholds.scale = N_SCALES;
   for (Scale scale = SCALE_FULL; scale < LINE_SCALES; scale++)
     searcher->tunings[scale] = rlx_tuning_choose (searcher->scene, scale, sensitivity);
   rlx_workers_run (&searcher->compute->workers, searcher->n_bands, search_task, searcher);

@@ -12,7 +12,6 @@
 typedef struct {
   Plane across, down;
   ByteMap candidates;
-  Plane chroma; /* four rows of scratch */
 } Ridges;
 
 typedef struct {

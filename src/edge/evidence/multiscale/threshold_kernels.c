@@ -11,13 +11,12 @@ typedef struct {
   const Thresholds *planes;
   Scale scale;
   int width, height;
-  int top; /* the row of cells that the planes' first row stands for */
 } Cells;
 
 VECTOR_INLINE int16_t *
 cell_row (const Cells *cells, const Plane *plane, int y)
 {
-  return plane_row (plane, clamp_int (y, 0, cells->height - 1) - cells->top);
+  return plane_row (plane, clamp_int (y, 0, cells->height - 1) & (THRESHOLD_ROWS - 1));
 }
 
 /* Further than any neighbour is sought. */
@@ -127,7 +126,8 @@ typedef struct {
   const int16_t *texture[3]; /* QUIET_REACH rows apart */
   const int16_t *mean[MAX_PLANES][3];
   const int16_t *peak[2]; /* of the row above, and this one */
-  const int16_t *sigma, *bars, *traces;
+  const int16_t *sigma, *searched;
+  int16_t row_bit;
 } Surroundings;
 
 /* An outline has a quiet side; an edge within texture has none. */
@@ -166,26 +166,33 @@ typedef struct {
   VecF32 light, quiet, busy, coarse, sigma;
 } Measures;
 
+/* Rough octaves, in the units of a float's bits, from `base` to a value. */
+VECTOR_INLINE VecF32
+bits_above (VecF32 value, VecF32 base)
+{
+  return to_f32 ((VecI32) value - (VecI32) base);
+}
+
 /* What an edge must reach to stand out from the texture, or to be bold enough for any texture. */
 VECTOR_INLINE VecF32
 salient_gradient (const Tuning *tuning, const EdgeModel *model, Measures cell)
 {
-  const VecF32 zero = { 0 }, noise = tuning->texture_noise * cell.sigma,
-               light = rough_log2_f32 (cell.light);
+  const VecF32 zero = { 0 }, noise = tuning->texture_noise * cell.sigma;
   const VecF32 quiet = max_f32 (cell.quiet - noise, zero) + model->least_quiet * cell.light;
   const VecF32 structure = max_f32 (cell.busy - noise, zero) + model->coarse_weight * cell.coarse +
                            model->least_structure * cell.light;
-  const VecF32 suited = max_f32 (splat_f32 (tuning->scale_for_size),
-      rough_log2_f32 (cell.light + tuning->scale_noise * cell.sigma) - light);
-  const VecF32 coarser = max_f32 (tuning->scale - suited, zero),
-               finer = max_f32 (suited - tuning->scale, zero);
-  const VecF32 clear = tuning->bias + model->coarse_bias * coarser + model->fine_bias * finer +
-                       model->quiet_power * (rough_log2_f32 (quiet) - light) -
-                       model->structure_power * (rough_log2_f32 (structure) - light);
-  const VecF32 bold =
-      tuning->bold + model->coarse_bold_bias * coarser + tuning->fine_bold_bias * finer;
+  const VecF32 coarser =
+      tuning->scale * FLOAT_OCTAVE_BITS -
+      max_f32 (splat_f32 (tuning->scale_for_size * FLOAT_OCTAVE_BITS),
+          bits_above (cell.light + tuning->scale_noise * cell.sigma, cell.light));
+  const VecF32 clear = (tuning->bias * FLOAT_OCTAVE_BITS +
+                           max_f32 (model->coarse_bias * coarser, -model->fine_bias * coarser)) +
+                       (model->quiet_power * bits_above (quiet, cell.light) -
+                           model->structure_power * bits_above (structure, cell.light));
+  const VecF32 bold = tuning->bold * FLOAT_OCTAVE_BITS + max_f32 (model->coarse_bold_bias * coarser,
+                                                             -tuning->fine_bold_bias * coarser);
 
-  return rough_exp2_f32 (light + min_f32 (clear, bold));
+  return (VecF32) ((VecI32) cell.light + to_i32 (min_f32 (clear, bold)));
 }
 
 /* What it must reach not to be left to a coarser scale: as a hair or a flank of a softer edge, or
@@ -197,11 +204,18 @@ own_gradient (const Tuning *tuning, const EdgeModel *model, Measures cell)
       min_f32 (tuning->sure_noise * cell.sigma, model->unsure_share * cell.coarse));
 }
 
-VECTOR_INLINE VecI16
-to_units (const VecF32 halves[2], float share)
+VECTOR_INLINE VecF32
+to_units (VecF32 gradient)
 {
-  return (VecI16) (to_i32 (clamp_f32 (share * halves[0] + 0.5f, 1, INT16_MAX)) |
-                   to_i32 (clamp_f32 (share * halves[1] + 0.5f, 1, INT16_MAX)) << 16);
+  return min_f32 (gradient + 0.5f, splat_f32 (INT16_MAX));
+}
+
+/* By a factor between 0 and 2. */
+VECTOR_INLINE VecI16
+multiply (VecI16 value, float factor)
+{
+  return add_saturated_i16 (
+      value, scale_i16 (value, splat_i16 ((int16_t) ((factor - 1) * INT16_MAX))));
 }
 
 typedef struct {
@@ -218,7 +232,7 @@ judge_cells (const Tuning *tuning, const EdgeModel *model, const Surroundings *r
   /* A thin line's ridge lies beside it, and so may be in the next cell. */
   VecI16 steepest = max_i16 (max_i16 (load_i16 (rows->peak[0] + i), load_i16 (rows->peak[1] + i)),
       load_i16 (rows->peak[1] + i - 1));
-  const VecI16 had_line = (load_i16 (rows->traces + i) & (int16_t) (TRACE_IS_EDGE * 0x101)) != 0;
+  const VecI16 is_barred = (load_i16 (rows->searched + i) & rows->row_bit) == 0;
   VecI16 threshold, floor, candidate;
   VecF32 thresholds[2], floors[2], bolds[2];
 
@@ -230,20 +244,18 @@ judge_cells (const Tuning *tuning, const EdgeModel *model, const Surroundings *r
       half_to_f32 (sigma, odd)
     };
 
-    floors[odd] = max_f32 (tuning->gradient_noise * cell.sigma, splat_f32 (tuning->least_gradient));
-    bolds[odd] = tuning->small_bold * cell.light;
-    thresholds[odd] = max_f32 (
-        max_f32 (salient_gradient (tuning, model, cell), own_gradient (tuning, model, cell)),
-        floors[odd]);
+    floors[odd] = to_units (tuning->gradient_noise * cell.sigma);
+    bolds[odd] = to_units (tuning->small_bold * cell.light + 1);
+    thresholds[odd] = to_units (
+        max_f32 (salient_gradient (tuning, model, cell), own_gradient (tuning, model, cell)));
   }
-  threshold = to_units (thresholds, 1);
-  floor = to_units (floors, 1);
-  candidate =
-      max_i16 (max_i16 (to_units (thresholds, model->candidate), floor), load_i16 (rows->bars + i));
+  floor = max_i16 (join_halves_f32 (floors), splat_i16 ((int16_t) (tuning->least_gradient + 1)));
+  threshold = max_i16 (join_halves_f32 (thresholds), floor);
+  candidate = max_i16 (multiply (threshold, model->candidate), floor | (is_barred & INT16_MAX));
   store_i16 (to->threshold + i, threshold);
-  store_i16 (to->bold + i, to_units (bolds, 1));
+  store_i16 (to->bold + i, join_halves_f32 (bolds));
   store_i16 (to->candidate + i, candidate);
-  store_i16 (to->anchor + i, max_i16 (candidate, ~had_line & to_units (thresholds, model->anchor)));
+  store_i16 (to->anchor + i, multiply (threshold, model->anchor));
   /* The peak is of intensity alone, and noise adds about the floor to it. */
   if (n_planes > 1 && tuning->scale > 0)
     steepest = max_i16 (steepest, add_saturated_i16 (coarse, coarse));
@@ -264,8 +276,8 @@ judge_row (const Cells *cells, const StripWork *work, int n_planes, int y)
   Surroundings rows = { .peak = { cell_row (cells, &planes->peak, y - 1),
                             cell_row (cells, &planes->peak, y) },
     .sigma = sigma_row (cells, y),
-    .bars = plane_row (&strip->bars, row),
-    .traces = plane_row (work->traces, row) };
+    .searched = strip->cells.data,
+    .row_bit = (int16_t) (1 << row) };
 
   for (int near = 0; near < 3; near++) {
     rows.texture[near] = cell_row (cells, &planes->smooth_texture, y + (near - 1) * QUIET_REACH);
@@ -295,31 +307,46 @@ keep_hopeful_blocks (const Strip *strip, const int16_t *hopeful)
   }
 }
 
+/* The rows within `reach` of a strip's, less those that the last strip has left in the rings. */
+static Band
+rows_to_make (const Cells *cells, Band own, int reach)
+{
+  const Band wanted = band_widen (own, reach, cells->height);
+  const Band known = band_widen (cells->planes->rows, reach, cells->height);
+
+  if (cells->planes->scale != cells->scale || !bands_overlap (wanted, known))
+    return wanted;
+  return known.first < wanted.first ? (Band){ known.end, wanted.end }
+                                    : (Band){ wanted.first, known.first };
+}
+
 static void
 judge (const StripWork *work)
 {
   const Scene *scene = work->scene;
   const Strip *strip = work->strip;
-  const Thresholds *planes = work->thresholds;
+  Thresholds *planes = work->thresholds;
   const Plane *picture = &scene->picture.at[strip->scale][0];
   const Cells cells = { scene, planes, strip->scale, divide_up (picture->width, CELL_SIZE),
-    divide_up (picture->height, CELL_SIZE), strip->top / CELL_SIZE - QUIET_REACH - 1 };
+    divide_up (picture->height, CELL_SIZE) };
   const Band own = { strip->rows.first / CELL_SIZE, divide_up (strip->rows.end, CELL_SIZE) };
-  Band rows = band_widen (own, QUIET_REACH + 1, cells.height);
+  Band rows = rows_to_make (&cells, own, QUIET_REACH + 1);
 
   for (int y = rows.first; y < rows.end; y++)
     describe_texture (&cells, y);
-  rows = band_widen (own, QUIET_REACH, cells.height);
+  rows = rows_to_make (&cells, own, QUIET_REACH);
   for (int y = rows.first; y < rows.end; y++)
     smooth (&cells, &planes->texture, &planes->smooth_texture, y);
   for (int plane = 0; plane < scene->n_planes; plane++) {
-    rows = band_widen (own, 2, cells.height);
+    rows = rows_to_make (&cells, own, 2);
     for (int y = rows.first; y < rows.end; y++)
       describe_mean (&cells, plane, y);
-    rows = band_widen (own, 1, cells.height);
+    rows = rows_to_make (&cells, own, 1);
     for (int y = rows.first; y < rows.end; y++)
       smooth (&cells, &planes->mean[plane], &planes->smooth_mean[plane], y);
   }
+  planes->scale = strip->scale;
+  planes->rows = own;
   memset (planes->hopeful.data, 0, (size_t) strip->blocks.width * BLOCK_CELLS * sizeof (int16_t));
   for (int y = own.first; y < own.end; y++) {
     if (scene->n_planes == 1)

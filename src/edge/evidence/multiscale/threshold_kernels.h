@@ -7,12 +7,18 @@
 
 /* The quietest texture is sought this many cells away, clear of the edge itself. */
 #define QUIET_REACH 2
-#define THRESHOLD_ROWS (BAND_CELL_ROWS + 2 * (QUIET_REACH + 1))
+#define THRESHOLD_ROWS 16
+
+_Static_assert(
+    THRESHOLD_ROWS >= BAND_CELL_ROWS + 2 * (QUIET_REACH + 1), "a band and its surroundings fit");
 
 /* One worker's planes, with a column for each cell. */
 typedef struct {
-  Plane texture, peak, mean[MAX_PLANES]; /* THRESHOLD_ROWS each, as are the next */
+  Plane texture, peak, mean[MAX_PLANES]; /* rings of THRESHOLD_ROWS, as are the next */
   Plane smooth_texture, smooth_mean[MAX_PLANES];
+  /* The rows of cells that those were last made for, in this frame; N_SCALES if there are none. */
+  Scale scale;
+  Band rows;
   Plane sigma, hopeful; /* one row */
 
   /* The rest start with the band's first row of cells. Each is a gradient. */
@@ -27,8 +33,7 @@ typedef struct {
   const Scene *scene;
   const Tuning *tuning;
   const Strip *strip;
-  const Thresholds *thresholds;
-  const Plane *traces; /* of each cell; where there was a line, any candidate is an anchor */
+  Thresholds *thresholds;
 } StripWork;
 
 typedef struct {

@@ -54,18 +54,14 @@ blend (const Crests *crests, const int16_t *fresh, const int16_t *const before[2
 }
 
 static void
-raise_row (const Crests *crests, const Plane *spare, int y)
+raise_row (const Crests *crests, int y)
 {
-  const Plane *planes = crests->scene->picture.at[crests->scale];
   const Span span = { 0, crests->height.width };
   const int16_t *log_odds = plane_row (&crests->log_odds, y);
-  int16_t *across = plane_row (&crests->across, y), *down = plane_row (&crests->down, y),
-          *height = plane_row (&crests->height, y);
+  const int16_t *across = plane_row (&crests->across, y), *down = plane_row (&crests->down, y);
+  int16_t *height = plane_row (&crests->height, y);
   const float weight = LOG_ODDS_ONE * rlx_edge_model.outline_placing, contrast = crests->contrast;
 
-  gradient_row (planes, y, span, across, down);
-  if (crests->scene->n_planes > 1)
-    add_chroma (planes, crests->chroma, spare, y, span, across, down);
   for (int x = 0; x < span.end; x += LANES_16) {
     const VecI16 size = length_i16 (abs_i16 (load_i16 (across + x)), abs_i16 (load_i16 (down + x)));
     const VecI32 even = to_i32 (weight * steepness (half_to_f32 (size, false), contrast));
@@ -75,6 +71,20 @@ raise_row (const Crests *crests, const Plane *spare, int y)
         load_i16 (log_odds + x) + (VecI16) (((VecU32) even & 0xffff) | (VecU32) odd << 16));
   }
   rlx_row_extend (height, span.end);
+}
+
+static void
+raise_rows (const Crests *crests, Band rows)
+{
+  const Scene *scene = crests->scene;
+
+  for (int x = 0; x < crests->height.width; x += LANES_16)
+    gradient_column (scene->picture.at[crests->scale], scene->n_planes > 1 ? &crests->chroma : NULL,
+        x, rows,
+        (GradientColumn){ plane_row (&crests->across, rows.first) + x,
+            plane_row (&crests->down, rows.first) + x, crests->down.stride });
+  for (int y = rows.first; y < rows.end; y++)
+    raise_row (crests, y);
 }
 
 VECTOR_INLINE VecI16
@@ -165,4 +175,4 @@ measure (const Crests *crests, const int32_t *traced, BandChains *band)
 }
 
 const CrestKernels ISA_NAME (
-    rlx_crest_kernels) = { .blend = blend, .raise = raise_row, .find = find, .measure = measure };
+    rlx_crest_kernels) = { .blend = blend, .raise = raise_rows, .find = find, .measure = measure };

@@ -23,8 +23,8 @@ typedef struct {
   /* Fills in a row of the log-odds from the net's and from two estimates of what they were. */
   void (*blend) (const Crests *crests, const int16_t *fresh, const int16_t *const before[2], int y);
 
-  /* Fills in a row of the gradient and the height. `spare` has four rows. */
-  void (*raise) (const Crests *crests, const Plane *spare, int y);
+  /* Fills in up to BAND_ROWS rows of the gradient and the height. */
+  void (*raise) (const Crests *crests, Band rows);
 
   /* Fills in a row of candidates, once the rows around it are raised. */
   void (*find) (const Crests *crests, int y);

@@ -110,8 +110,7 @@ raise_task (void *context, int task, int worker)
 
   for (int y = rows.first; y < rows.end; y += tile_rows)
     blend_tiles (decoder, &decoder->spare[worker], y / tile_rows);
-  for (int y = rows.first; y < rows.end; y++)
-    decoder->kernels->raise (&decoder->crests, &decoder->spare[worker], y);
+  decoder->kernels->raise (&decoder->crests, rows);
 }
 
 static void
