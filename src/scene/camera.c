@@ -134,37 +134,43 @@ squared_miss (const Vote *vote, Displacement expected)
          (vote->xx + vote->yy);
 }
 
+/* A value for each parameter. */
+typedef float Parameters __attribute__ ((vector_size (PARAMETERS * sizeof (float))));
+
 /* One round of reweighted least squares. */
 static void
 refit (const Votes *votes, const Scene *scene, float tolerance, CameraMotion *camera)
 {
   /* Roll and zoom are solved for as pixels at this distance from the centre. */
   const float radius = (float) max_int (scene->width, scene->height) / 2;
-  double system[PARAMETERS][PARAMETERS + 1] = { { 0 } };
+  const float per_radius = 1 / radius, sharpness = 1 / (tolerance * tolerance);
+  Parameters columns[PARAMETERS + 1] = { { 0 } };
+  double system[PARAMETERS][PARAMETERS + 1];
 
   for (const Vote *vote = votes->at; vote < votes->at + votes->count; vote++) {
     const Displacement expected = camera_offset (camera, scene, vote->x, vote->y);
     const Displacement miss = { expected.x - vote->offset.x, expected.y - vote->offset.y };
-    const float u = ((float) vote->x - (float) scene->width / 2) / radius;
-    const float v = ((float) vote->y - (float) scene->height / 2) / radius;
-    const float across[PARAMETERS + 1] = { 1, 0, -v, u, miss.x },
-                                    down[PARAMETERS + 1] = { 0, 1, u, v, miss.y };
-    const float error = squared_miss (vote, expected) / (tolerance * tolerance);
-    const float weight = 1 / ((1 + error) * (1 + error));
+    const float u = ((float) vote->x - (float) scene->width / 2) * per_radius;
+    const float v = ((float) vote->y - (float) scene->height / 2) * per_radius;
+    const Parameters across = { 1, 0, -v, u }, down = { 0, 1, u, v };
+    const float sureness = vote->xx + vote->yy;
+    const float trust = sureness / (sureness + squared_as_seen (vote, miss) * sharpness);
+    const Parameters a = trust * trust * (vote->xx * across + vote->xy * down);
+    const Parameters b = trust * trust * (vote->xy * across + vote->yy * down);
 
-    for (int row = 0; row < PARAMETERS; row++) {
-      const float a = weight * (vote->xx * across[row] + vote->xy * down[row]);
-      const float b = weight * (vote->xy * across[row] + vote->yy * down[row]);
-
-      for (int column = 0; column <= PARAMETERS; column++)
-        system[row][column] += a * across[column] + b * down[column];
-    }
+    columns[0] += a;
+    columns[1] += b;
+    columns[2] += b * u - a * v;
+    columns[3] += a * u + b * v;
+    columns[PARAMETERS] += a * miss.x + b * miss.y;
   }
   /* What the votes leave open, as along stripes, falls back to no motion. */
   const float now[PARAMETERS] = { camera->x, camera->y, camera->roll * radius,
     camera->zoom * radius };
 
   for (int i = 0; i < PARAMETERS; i++) {
+    for (int column = 0; column <= PARAMETERS; column++)
+      system[i][column] = columns[column][i];
     system[i][i] += 0.01;
     system[i][PARAMETERS] -= 0.01 * now[i];
   }

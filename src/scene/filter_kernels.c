@@ -91,19 +91,17 @@ cell_peaks (const VecI16 columns[CELL_SIZE])
 VECTOR_INLINE VecI16
 cell_ranges (const int16_t *const rows[CELL_SIZE], int cell)
 {
-  VecI16 high[CELL_SIZE] = { 0 }, low[CELL_SIZE] = { 0 }; /* the low ones counted from the top */
+  VecI16 high[CELL_SIZE], low[CELL_SIZE];
 
   UNROLLED
-  for (int part = 0; part < CELL_SIZE; part++) {
-    UNROLLED
-    for (int row = 0; row < CELL_SIZE; row++) {
-      const VecI16 value = load_i16 (rows[row] + CELL_SIZE * cell + part * LANES_16);
+  for (int part = 0, x = CELL_SIZE * cell; part < CELL_SIZE; part++, x += LANES_16) {
+    const VecI16 a = load_i16 (rows[0] + x), b = load_i16 (rows[1] + x), c = load_i16 (rows[2] + x),
+                 d = load_i16 (rows[3] + x);
 
-      high[part] = max_i16 (high[part], value);
-      low[part] = max_i16 (low[part], value ^ UNITS_MAX);
-    }
+    high[part] = max_i16 (max_i16 (a, b), max_i16 (c, d));
+    low[part] = -min_i16 (min_i16 (a, b), min_i16 (c, d));
   }
-  return cell_peaks (high) - (cell_peaks (low) ^ UNITS_MAX);
+  return cell_peaks (high) + cell_peaks (low);
 }
 
 /* The largest change of a pixel in each cell. */

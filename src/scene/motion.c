@@ -26,9 +26,9 @@ struct MotionEstimator {
   const Compute *compute;
   Scene *scene;
   TileMotion *tiles;
-  Displacement
-      *remainders; /* for each tile, what whole pixels have left over of a roll or a zoom */
-  Displacement mean_remainder;
+  /* For each tile, what whole pixels have left over of a roll or a zoom: across, and down. */
+  float *remainders[2];
+  float mean_remainder[2];
   BandFindings *bands;
   SubjectFinder *subjects;
   Prediction prediction;
@@ -67,24 +67,25 @@ rlx_motion_estimator_new (Arena *arena, const Compute *compute, Scene *scene)
     .before = &scene->picture };
   scene->motion = estimator->tiles =
       rlx_arena_alloc (arena, count_tiles (scene), sizeof (TileMotion));
-  estimator->remainders = rlx_arena_alloc (arena, count_tiles (scene), sizeof (Displacement));
+  for (int axis = 0; axis < 2; axis++)
+    estimator->remainders[axis] = rlx_arena_alloc (arena, count_tiles (scene), sizeof (float));
   estimator->bands = rlx_arena_alloc (arena, (size_t) count_bands (scene), sizeof (BandFindings));
   estimator->subjects = rlx_subject_finder_new (arena, &estimator->pair, &estimator->camera);
   estimator->prediction = rlx_prediction_new (arena, scene);
   return estimator;
 }
 
-static int8_t
+static inline int
 round_shift (float pixels)
 {
-  return (
-      int8_t) ((int) (clamp_float (pixels, -MAX_SHIFT, MAX_SHIFT) + MAX_SHIFT + 0.5f) - MAX_SHIFT);
+  return (int) (min_float (max_float (pixels, -MAX_SHIFT), MAX_SHIFT) + MAX_SHIFT + 0.5f) -
+         MAX_SHIFT;
 }
 
 static Shift
 whole_pixels (Displacement offset)
 {
-  return (Shift){ round_shift (offset.x), round_shift (offset.y) };
+  return (Shift){ (int8_t) round_shift (offset.x), (int8_t) round_shift (offset.y) };
 }
 
 /* Cells that prefer neither motion clearly go with the subject, unless together they prefer the
@@ -114,27 +115,55 @@ deforms (const CameraMotion *camera)
 /* A shift that is rounded away shows in the next match against the mean, and is made up then. A
  * roll or a zoom leaves each tile a different remainder, so those are kept, for as long as the
  * frames that they belong to are in the mean. */
-static Shift
-camera_shift (const MotionEstimator *estimator, int tile_x, int tile_y)
+static void
+spread_deformation (const MotionEstimator *estimator, int tile_y, int32_t shifts[2][MOST_TILES])
 {
   const Scene *scene = estimator->scene;
-  const int x = tile_x * TILE_WIDTH + TILE_WIDTH / 2, y = tile_y * TILE_HEIGHT + TILE_HEIGHT / 2;
+  const int y = tile_y * TILE_HEIGHT + TILE_HEIGHT / 2, count = scene->due.width;
   const CameraMotion since_last = { estimator->camera.x, estimator->camera.y, scene->camera.roll,
     scene->camera.zoom };
-  Displacement *remainder = &estimator->remainders[tile_y * scene->due.width + tile_x], offset;
-  float kept;
-  Shift shift;
+  const Displacement first = camera_offset (&since_last, scene, TILE_WIDTH / 2, y);
+  const int16_t *ages = plane_row_clamped (estimator->ages, y / CELL_SIZE) + TILE_CELLS_X / 2;
+  const int16_t *inside = plane_row (&scene->roi.tiles, tile_y);
+  float kept[MOST_TILES];
 
-  if (!deforms (&scene->camera))
-    return whole_pixels (camera_offset (&estimator->camera, scene, x, y));
-  kept = 1 - 1 / (float) plane_row_clamped (estimator->ages, y / CELL_SIZE)[x / CELL_SIZE];
-  offset = camera_offset (&since_last, scene, x, y);
-  offset.x += kept * (remainder->x - estimator->mean_remainder.x);
-  offset.y += kept * (remainder->y - estimator->mean_remainder.y);
-  shift = whole_pixels (offset);
-  *remainder = (Displacement){ clamp_float (offset.x - (float) shift.x, -1, 1),
-    clamp_float (offset.y - (float) shift.y, -1, 1) };
-  return shift;
+  for (int tile = 0; tile < count; tile++)
+    kept[tile] = 1 - 1 / (float) ages[tile * TILE_CELLS_X];
+  for (int axis = 0; axis < 2; axis++) {
+    const float start = axis ? first.y : first.x,
+                step = -TILE_WIDTH * (axis ? since_last.roll : since_last.zoom);
+    const float mean = estimator->mean_remainder[axis];
+    float *remainders = estimator->remainders[axis] + tile_y * count;
+
+    for (int tile = 0; tile < count; tile++) {
+      const float offset = start + step * (float) tile + kept[tile] * (remainders[tile] - mean);
+      const int shift = round_shift (offset);
+
+      shifts[axis][tile] = shift;
+      remainders[tile] =
+          (float) -inside[tile] * min_float (max_float (offset - (float) shift, -1), 1);
+    }
+  }
+}
+
+static void
+follow_camera_in_row (const MotionEstimator *estimator, int tile_y)
+{
+  const Scene *scene = estimator->scene;
+  const int16_t *inside = plane_row (&scene->roi.tiles, tile_y);
+  const bool deformed = deforms (&scene->camera);
+  const int count = scene->due.width;
+  TileMotion *motion = estimator->tiles + tile_y * count;
+  Shift shift = whole_pixels ((Displacement){ -estimator->camera.x, -estimator->camera.y });
+  int32_t shifts[2][MOST_TILES];
+
+  if (deformed)
+    spread_deformation (estimator, tile_y, shifts);
+  for (int tile = 0; tile < count; tile++) {
+    if (deformed)
+      shift = (Shift){ (int8_t) shifts[0][tile], (int8_t) shifts[1][tile] };
+    motion[tile] = inside[tile] ? (TileMotion){ shift, shift, 0 } : (TileMotion){ 0 };
+  }
 }
 
 /* `deformed` says whether the last frame left any. */
@@ -142,40 +171,53 @@ static void
 gather_remainders (MotionEstimator *estimator, bool deformed)
 {
   const size_t count = count_tiles (estimator->scene);
-  Displacement sum = { 0 };
 
-  if (!deformed)
-    memset (estimator->remainders, 0, count * sizeof (Displacement));
-  for (size_t i = 0; i < count; i++)
-    sum = (Displacement){ sum.x + estimator->remainders[i].x, sum.y + estimator->remainders[i].y };
-  estimator->mean_remainder = (Displacement){ sum.x / (float) count, sum.y / (float) count };
+  for (int axis = 0; axis < 2; axis++) {
+    const float *remainders = estimator->remainders[axis];
+    int64_t sum = 0; /* unlike floats, these can be added in any order */
+
+    if (!deformed)
+      memset (estimator->remainders[axis], 0, count * sizeof *remainders);
+    for (size_t i = 0; i < count; i++)
+      sum += (int32_t) (remainders[i] * INT16_MAX);
+    estimator->mean_remainder[axis] = (float) sum / INT16_MAX / (float) count;
+  }
 }
 
-static TileMotion
-choose_motion (const MotionEstimator *estimator, int tile_x, int tile_y)
+static bool
+follow_subject (const void *context, Rect tiles, Displacement offset)
 {
-  const BlockMotion *block = rlx_subjects_at (estimator->subjects, tile_x, tile_y);
-  const Shift camera = camera_shift (estimator, tile_x, tile_y);
-  TileMotion motion = { camera, block->is_own ? whole_pixels (block->offset) : camera, 0 };
+  const MotionEstimator *estimator = context;
+  const Plane *inside = &estimator->scene->roi.tiles;
+  const Shift shift = whole_pixels (offset);
+  bool is_used = false;
 
-  if (motion.subject.x != camera.x || motion.subject.y != camera.y)
-    motion.subject_cells = choose_subject_cells (&estimator->pair, tile_x, tile_y, &motion);
-  return motion;
+  for (int y = tiles.y; y < min_int (tiles.y + tiles.height, inside->height); y++) {
+    for (int x = tiles.x; x < min_int (tiles.x + tiles.width, inside->width); x++) {
+      TileMotion *motion = &estimator->tiles[y * inside->width + x];
+
+      if (!plane_row (inside, y)[x] || (shift.x == motion->camera.x && shift.y == motion->camera.y))
+        continue;
+      motion->subject = shift;
+      motion->subject_cells = choose_subject_cells (&estimator->pair, x, y, motion);
+      is_used |= motion->subject_cells != 0;
+    }
+  }
+  return is_used;
 }
 
 static void
-keep_useful_subjects (const MotionEstimator *estimator, Band rows)
+sum_up (const TileMotion *tiles, int count, BandFindings *findings)
 {
-  for (int pass = 0; pass < 2; pass++) {
-    for (int tile_y = rows.first; tile_y < rows.end; tile_y++) {
-      const TileMotion *motion = scene_motion_row (estimator->scene, tile_y);
+  bool moves = false;
+  int most_shift_y = 0;
 
-      for (int tile_x = 0; tile_x < estimator->scene->due.width; tile_x++) {
-        if (pass == 0 || motion[tile_x].subject_cells)
-          rlx_subjects_at (estimator->subjects, tile_x, tile_y)->is_own = pass;
-      }
-    }
+  for (const TileMotion *tile = tiles; tile < tiles + count; tile++) {
+    moves |= tile_moves (tile);
+    most_shift_y = max_int (most_shift_y, max_int (abs (tile->camera.y), abs (tile->subject.y)));
   }
+  findings->moves = moves;
+  findings->most_shift_y = most_shift_y;
 }
 
 static void
@@ -184,30 +226,19 @@ band_task (void *context, int band, int worker)
   const MotionEstimator *estimator = context;
   const Scene *scene = estimator->scene;
   const Band rows = plane_band (&scene->due, SUBJECT_BAND_TILES, band);
-  bool moves = false;
-  int most_shift_y = 0;
 
   (void) worker;
   if (!estimator->has_looked)
     rlx_subjects_look (estimator->subjects, band);
   rlx_subjects_search (estimator->subjects, band);
-  for (int tile_y = rows.first; tile_y < rows.end; tile_y++) {
-    const int16_t *inside = plane_row (&scene->roi.tiles, tile_y);
-    TileMotion *motion = estimator->tiles + tile_y * scene->due.width;
-
-    for (int tile_x = 0; tile_x < scene->due.width; tile_x++) {
-      motion[tile_x] =
-          inside[tile_x] ? choose_motion (estimator, tile_x, tile_y) : (TileMotion){ 0 };
-      moves |= tile_moves (&motion[tile_x]);
-      most_shift_y = max_int (
-          most_shift_y, max_int (abs (motion[tile_x].camera.y), abs (motion[tile_x].subject.y)));
-    }
+  for (int tile_y = rows.first; tile_y < rows.end; tile_y++)
+    follow_camera_in_row (estimator, tile_y);
+  rlx_subjects_offer (estimator->subjects, band, follow_subject, estimator);
+  for (int tile_y = rows.first; tile_y < rows.end; tile_y++)
     rlx_predict_tiles (
         &estimator->prediction, estimator->pair.kernels, scene, estimator->ages, tile_y);
-  }
-  keep_useful_subjects (estimator, rows);
-  estimator->bands[band].moves = moves;
-  estimator->bands[band].most_shift_y = most_shift_y;
+  sum_up (scene_motion_row (scene, rows.first), (rows.end - rows.first) * scene->due.width,
+      &estimator->bands[band]);
 }
 
 Prediction

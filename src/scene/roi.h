@@ -10,6 +10,7 @@
 
 #define TILE_WIDTH 32
 #define TILE_HEIGHT 16
+#define MOST_TILES (RELAX_MAX_SIZE / TILE_WIDTH) /* in a row */
 #define TILE_CELLS_X (TILE_WIDTH / CELL_SIZE)
 #define TILE_CELLS_Y (TILE_HEIGHT / CELL_SIZE)
 

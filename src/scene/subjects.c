@@ -8,6 +8,12 @@
 #define LARGE_FRAME 1500000
 
 typedef struct {
+  bool is_own;         /* the block has a motion of its own */
+  bool is_poor;        /* that, or the camera's, leaves much of it unexplained */
+  Displacement offset; /* in pixels */
+} BlockMotion;
+
+typedef struct {
   int columns, rows;
   BlockMotion *at;
 } BlockGrid;
@@ -61,13 +67,6 @@ static BlockMotion *
 block_at (const SubjectFinder *finder, Scale scale, int column, int row)
 {
   return &finder->grids[scale].at[row * finder->grids[scale].columns + column];
-}
-
-BlockMotion *
-rlx_subjects_at (const SubjectFinder *finder, int tile_x, int tile_y)
-{
-  return block_at (finder, finder->finest, tile_x * TILE_WIDTH / BLOCK_SIDE >> finder->finest,
-      tile_y * TILE_HEIGHT / BLOCK_SIDE >> finder->finest);
 }
 
 static BlockMotion *
@@ -168,6 +167,24 @@ rlx_subjects_search (SubjectFinder *finder, int band)
     for (int row = band * rows; row < min_int ((band + 1) * rows, grid->rows); row++) {
       for (int column = 0; column < grid->columns; column++)
         *block_at (finder, scale, column, row) = search_block (finder, scale, column, row);
+    }
+  }
+}
+
+void
+rlx_subjects_offer (const SubjectFinder *finder, int band, SubjectFunc use, const void *context)
+{
+  const BlockGrid *grid = &finder->grids[finder->finest];
+  const int rows = 1 << (SCALE_SIXTEENTH - finder->finest), side = BLOCK_SIDE << finder->finest;
+  const int width = side / TILE_WIDTH, height = side / TILE_HEIGHT;
+
+  for (int row = band * rows; row < min_int ((band + 1) * rows, grid->rows); row++) {
+    for (int column = 0; column < grid->columns; column++) {
+      BlockMotion *block = block_at (finder, finder->finest, column, row);
+
+      if (block->is_own)
+        block->is_own =
+            use (context, (Rect){ column * width, row * height, width, height }, block->offset);
     }
   }
 }

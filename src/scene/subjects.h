@@ -6,12 +6,6 @@
 
 typedef struct SubjectFinder SubjectFinder;
 
-typedef struct {
-  bool is_own;         /* the block has a motion of its own */
-  bool is_poor;        /* that, or the camera's, leaves much of it unexplained */
-  Displacement offset; /* in pixels */
-} BlockMotion;
-
 /* Keeps both pointers. */
 SubjectFinder *rlx_subject_finder_new (
     Arena *arena, const PicturePair *pair, const CameraMotion *camera);
@@ -27,6 +21,8 @@ float rlx_subjects_look (SubjectFinder *finder, int band);
 
 void rlx_subjects_search (SubjectFinder *finder, int band);
 
-/* The block that a tile lies in. The caller clears `is_own` if it finds no use for the motion; a
- * subject that keeps it is taken to go on as it did in the next frame. */
-BlockMotion *rlx_subjects_at (const SubjectFinder *finder, int tile_x, int tile_y);
+/* Offers each block of a band that has a motion of its own, as some tiles, to `use`. That returns
+ * whether it had a use for it; if so, the subject is taken to go on as it did in the next frame. */
+typedef bool (*SubjectFunc) (const void *context, Rect tiles, Displacement offset);
+void rlx_subjects_offer (
+    const SubjectFinder *finder, int band, SubjectFunc use, const void *context);

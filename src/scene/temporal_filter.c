@@ -180,6 +180,9 @@ align_rows (const TemporalFilter *filter, const Scratch *scratch, int plane, int
   const Scale scale = finest_scale (plane);
   const int side = CELL_SIZE >> scale, top = cell_y % TILE_CELLS_Y * side;
   const int n_rows = min_int (side, moved->height - top);
+  const Relighting *light = &filter->input->changes->light;
+  const bool is_relit =
+      exposure_changes (light->exposure) || light->chroma_gain != 1 || light->row_gains;
 
   for (int row = 0, y = cell_y * side; row < n_rows; row++, y++) {
     int16_t *spare = plane_row (&scratch->now[plane], row), *before = plane_row (moved, top + row);
@@ -187,8 +190,10 @@ align_rows (const TemporalFilter *filter, const Scratch *scratch, int plane, int
 
     rows->now[row] = frame_row (filter->input->frame, plane, y, spare);
     rows->before[row] = before;
-    rlx_relighting_at (&filter->input->changes->light, plane,
-        ((float) y + 0.5f) * (float) (1 << scale), &of_mean, &of_frame);
+    if (!is_relit)
+      continue;
+    rlx_relighting_at (
+        light, plane, ((float) y + 0.5f) * (float) (1 << scale), &of_mean, &of_frame);
     if (exposure_changes (of_mean))
       relight_row (filter, plane, y, of_mean, before, before);
     if (exposure_changes (of_frame)) {

@@ -40,7 +40,7 @@ rlx_sheet_wipe (const Sheet *sheet, const Area *area, bool warm)
   const int n_wiped = sheet->keeps_marks ? 3 : 2;
   const int n_tiles = area->redrawn.width;
   const size_t row_bytes = (size_t) n_tiles * sizeof (uint32_t);
-  uint32_t standing[RELAX_MAX_SIZE / TILE_WIDTH];
+  uint32_t standing[MOST_TILES];
 
   for (int top = area->rows.first; top < area->rows.end; top += TILE_HEIGHT) {
     const int16_t *redrawn = plane_row (&area->redrawn, top / TILE_HEIGHT);

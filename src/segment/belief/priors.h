@@ -23,6 +23,7 @@ measure_support (const Guide *guide, const Macroblock *block, LabelSet others, Q
   const int top = (block->y >> guide->scale) - GUIDE_REACH;
   const uint64_t in_reach = all_below (n_rows) * UINT64_C (0x0101010101010101);
   _Alignas(MAX_VECTOR_BYTES) uint8_t around[GUIDE_SIDE * GUIDE_SIDE];
+  uint64_t sites_of[RELAX_MAX_CLASSES];
   LabelSet present = 0;
 
 #pragma GCC unroll 8
@@ -30,16 +31,18 @@ measure_support (const Guide *guide, const Macroblock *block, LabelSet others, Q
     memcpy (around + row * GUIDE_SIDE, guide_row (guide, top + min_int (row, n_rows - 1)) + left,
         GUIDE_SIDE);
   FOR_EACH (id, block->live | others) {
-    QuadWords sum = { 0 };
     uint64_t sites = 0;
 
     UNROLLED
     for (int at = 0; at < GUIDE_SIDE * GUIDE_SIDE; at += LANES_8)
       sites |= equal_bits_u8 (load_u8 (around + at), splat_u8 ((uint8_t) id)) << at;
-    sites &= in_reach;
-    if (!sites && !has_member (block->live, id))
-      continue;
-    present |= (LabelSet) (sites != 0) << id;
+    sites_of[id] = sites & in_reach;
+    present |= (LabelSet) (sites_of[id] != 0) << id;
+  }
+  FOR_EACH (id, block->live | present) {
+    QuadWords sum = { 0 };
+    uint64_t sites = sites_of[id];
+
     for (int row = 0; row < n_rows; row++, sites >>= GUIDE_SIDE) {
       const VecI16 across = (VecI16) load_rows_of_16 (guide->across[(uint8_t) sites], 0);
 

@@ -271,38 +271,56 @@ screen (const BlockStrip *strip, LabelSet candidates[STRIP_BLOCKS])
   }
 }
 
+/* Returns how many pixels have any of `labels`. */
+VECTOR_INLINE int
+count_some (
+    const uint8_t *corner, ptrdiff_t stride, Rect area, LabelSet labels, LabelCounts *counts)
+{
+  int total = 0;
+
+  FOR_EACH (id, labels) {
+    int sum = 0;
+
+    /* A byte counts this many vectors. */
+    for (int left = 0; left < area.width; left += UINT8_MAX / BLOCK_SIDE * LANES_8) {
+      VecU8 found = { 0 };
+
+      for (int x = left; x < min_int (left + UINT8_MAX / BLOCK_SIDE * LANES_8, area.width);
+           x += LANES_8) {
+        VecU8 column[2] = { { 0 } };
+
+#pragma GCC unroll 16
+        for (int y = 0; y < area.height; y++)
+          column[y % 2] -= (VecU8) (load_u8 (corner + y * stride + x) == (uint8_t) id);
+        found += (column[0] + column[1]) & (VecU8) ((VecI8){ EACH_LANE_8 (LANE_SAME) } <
+                                                    (int8_t) min_int (area.width - x, LANES_8));
+      }
+      sum += sum_lanes_u8 (found);
+    }
+    counts->of[id] = (uint16_t) sum;
+    total += sum;
+  }
+  return total;
+}
+
+/* The labels that the area had before are nearly always all that it has. */
 static void
 count (const ByteMap *map, Rect area, LabelSet labels, LabelCounts *counts)
 {
   const uint8_t *const corner = byte_row (map, area.y) + area.x;
-  const ptrdiff_t stride = map->stride;
-  const uint8_t common = *corner % RELAX_MAX_CLASSES;
+  LabelSet likely = 0;
   int rest = area.width * area.height;
 
+  FOR_EACH (id, labels)
+    likely |= (LabelSet) (counts->of[id] > 0) << id;
   *counts = (LabelCounts){ 0 };
-  for (int x = 0; x < area.width; x += LANES_8) {
-    const VecU8 inside =
-        (VecU8) ((VecI8){ EACH_LANE_8 (LANE_SAME) } < (int8_t) min_int (area.width - x, LANES_8));
-    VecU8 rows[BLOCK_SIDE], differences = { 0 };
-
-#pragma GCC unroll 16
-    for (int y = 0; y < BLOCK_SIDE; y++) {
-      rows[y] = y < area.height ? load_u8 (corner + y * stride + x) : splat_u8 (common);
-      differences |= rows[y] ^ common;
-    }
-    FOR_EACH (id, any_i8 ((VecI8) (differences & inside) != 0) ? labels & ~(1u << common) : 0) {
-      VecU8 found = { 0 };
-      int sum;
-
-#pragma GCC unroll 16
-      for (int y = 0; y < BLOCK_SIDE; y++)
-        found -= (VecU8) (rows[y] == (uint8_t) id);
-      sum = sum_lanes_u8 (found & inside);
-      counts->of[id] += sum;
-      rest -= sum;
-    }
-  }
-  counts->of[common] = (uint16_t) rest;
+  rest -= area.height == BLOCK_SIDE
+              ? count_some (corner, map->stride,
+                    (Rect){ .width = area.width, .height = BLOCK_SIDE }, likely, counts)
+              : count_some (corner, map->stride, area, likely, counts);
+  if (rest > 0)
+    rest -= count_some (corner, map->stride, area, labels & ~likely, counts);
+  counts->of[*corner % RELAX_MAX_CLASSES] += (uint16_t) rest;
 }
 
 const ScreenKernels ISA_NAME (rlx_screen_kernels) = {

@@ -27,7 +27,7 @@ typedef struct {
   void (*screen) (const BlockStrip *strip, LabelSet candidates[STRIP_BLOCKS]);
 
   /* How many pixels have each of `labels`, in an area of up to a block's height that has
-   * no others. */
+   * no others. `counts` has the area's last ones. */
   void (*count) (const ByteMap *map, Rect area, LabelSet labels, LabelCounts *counts);
 } ScreenKernels;
 
