@@ -19,18 +19,13 @@ word_at (const void *base, int32_t offset)
   return word;
 }
 
-/* The four bytes at each offset, which is in bytes and may be odd. */
+/* The four bytes at each offset, which is in bytes and may be odd. Plain loads overlap their
+ * misses of the cache better than x86's gathers do. */
 VECTOR_INLINE VecI32
 gather_words (const void *base, VecI32 offsets)
 {
-#if VECTOR_BYTES == 64
-  return (VecI32) _mm512_i32gather_epi32 ((Native) offsets, base, 1);
-#elif VECTOR_BYTES == 32
-  return (VecI32) _mm256_i32gather_epi32 (base, (Native) offsets, 1);
-#else
 #define LANE_GATHERED(lane) word_at (base, offsets[lane])
   return (VecI32){ EACH_LANE_32 (LANE_GATHERED) };
-#endif
 }
 
 /* base[index]; reads the next sample too. */

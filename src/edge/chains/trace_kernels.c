@@ -121,31 +121,40 @@ trace_from (const Routes *routes, const Strip *strip, const ByteMap *candidates,
   chains->n_points += is_kept * count;
 }
 
+/* A bit for each in a block's row. */
+VECTOR_INLINE uint32_t
+anchors_at (const uint8_t *codes)
+{
+  uint32_t anchors = 0;
+
+  _Static_assert(CANDIDATE_ANCHOR == 0x80, "anchors are found by their sign");
+  for (int x = 0; x < BLOCK_WIDTH; x += LANES_8)
+    anchors |= (uint32_t) mask_bits_8 ((VecI8) load_u8 (codes + x) < 0) << x;
+  return anchors;
+}
+
+/* Block by block, as most spans are too narrow for a loop across them. */
 static void
 trace (const Routes *routes, const Strip *strip, const ByteMap *candidates, int32_t *places,
     BandChains *chains)
 {
-  _Static_assert(CANDIDATE_ANCHOR == 0x80, "anchors are found by their sign");
+  const ByteMap map = *candidates; /* a copy that the stores cannot alias */
+  const Band rows = { strip->rows.first - strip->top, strip->rows.end - strip->top };
 
   for (Span span = { 0 }; next_span (&strip->blocks, 0, &span);) {
-    for (int y = strip->rows.first; y < strip->rows.end; y++) {
-      const int32_t row = (y - strip->top) * (int32_t) candidates->stride;
-      const uint8_t *codes = candidates->data + row;
+    for (int x = span.first; x < span.end; x += BLOCK_WIDTH) {
+      const uint8_t *const end = byte_row (&map, rows.end) + x;
 
-      for (int x = span.first; x < span.end; x += LANES_8) {
-        const uint64_t within = span.end - x < LANES_8 ? UINT32_MAX : UINT64_MAX;
-
+      for (const uint8_t *codes = byte_row (&map, rows.first) + x; codes < end; codes += map.stride) {
         /* A chain takes many of the anchors beside its first. */
-        for (uint64_t anchors; (anchors = mask_bits_8 ((VecI8) load_u8 (codes + x) < 0) & within);)
-          trace_from (
-              routes, strip, candidates, row + x + __builtin_ctzll (anchors), places, chains);
+        for (uint32_t anchors; (anchors = anchors_at (codes));)
+          trace_from (routes, strip, candidates, (int32_t) (codes - map.data) + __builtin_ctz (anchors), places, chains);
       }
     }
-    for (int y = strip->rows.first; y < strip->rows.end; y++) {
-      uint8_t *codes = byte_row (candidates, y - strip->top);
-
-      for (int x = span.first; x < span.end; x += BLOCK_WIDTH)
-        memset (codes + x, 0, BLOCK_WIDTH);
+    for (int x = span.first; x < span.end; x += BLOCK_WIDTH) {
+#pragma GCC unroll 4
+      for (int row = rows.first; row < rows.end; row++)
+        memset (byte_row (&map, row) + x, 0, BLOCK_WIDTH);
     }
   }
 }

@@ -191,16 +191,18 @@ update (VecF32 edge, VecF32 both, VecF32 neither, float contradicted, bool deng_
 }
 
 /* The first round takes in settled points too, so that no seed can leave a lone edge or a lone gap.
- * Returns how many points were updated. */
+ * A vector is left out once a round has only copied it, as both columns then hold it. Returns how
+ * many points were updated. */
 VECTOR_INLINE int
-relax_round (const Batch *shared, const float *from, int stride, bool is_first, float contradicted,
+relax_round (Batch *shared, const float *from, int stride, bool is_first, float contradicted,
     bool deng_iyengar)
 {
   const Batch batch = *shared;
   const VecF32 beyond = splat_f32 (rlx_edge_model.beyond_the_end);
-  int updates = 0;
+  int updates = 0, n_restless = 0;
 
-  for (int i = 0; i < batch.count; i += LANES_32) {
+  for (const int32_t *next = batch.restless; next < batch.restless + batch.n_restless; next++) {
+    const int i = *next;
     const VecF32 edge = load_f32 (from + i);
     const VecF32 before =
         select_f32 (load_i32 (batch.behind + i) >= stride, load_f32 (from + i - stride), beyond);
@@ -213,7 +215,10 @@ relax_round (const Batch *shared, const float *from, int stride, bool is_first, 
 
     store_f32 (batch.spare + i, select_f32 (unsettled, clamp_f32 (updated, LEAST, MOST), edge));
     updates += count_bits (mask_bits_32 (unsettled));
+    batch.restless[n_restless] = i;
+    n_restless += mask_bits_32 (unsettled) != 0;
   }
+  shared->n_restless = n_restless;
   return updates;
 }
 
@@ -222,6 +227,9 @@ relax (Batch *batch, float **column, const ChainRule *rule)
 {
   Effort effort = { 0 };
 
+  batch->n_restless = divide_up (batch->count, LANES_32);
+  for (int i = 0; i < batch->n_restless; i++)
+    batch->restless[i] = i * LANES_32;
   while (effort.rounds < rule->iterations) {
     float *const from = *column;
     const int stride = stride_of_round (effort.rounds, rule->iterations);

@@ -14,6 +14,8 @@ typedef struct {
   int32_t *behind, *ahead; /* how many points of the same chain */
   float *cold, *warm;      /* the probabilities without the last frame, and with it */
   float *spare;
+  int32_t *restless; /* the first points of the vectors that the last round updated any of */
+  int n_restless;
   int count;
   Scale scale;
 } Batch;

@@ -47,6 +47,7 @@ rlx_chain_relaxer_new (Arena *arena, const Compute *compute)
       .behind = new_column (arena),
       .ahead = new_column (arena),
       .spare = new_column (arena),
+      .restless = new_column (arena),
     };
   return relaxer;
 }
