@@ -60,17 +60,36 @@ weigh (const Quads pixels[2], Quads weights, int bits)
   return evens_i16 ((VecI16) sums[0], (VecI16) sums[1]);
 }
 
-static void
-byte_luma (WordScale scale, const uint8_t *row, int count, int16_t *luma)
+VECTOR_INLINE VecI16
+units_of_bytes (WordScale scale, const uint8_t *from)
 {
-  const VecU16 gain = splat_u16 (scale.gain);
+  return (VecI16) multiply_high_u16 (load_widened_u8 (from) << 8, splat_u16 (scale.gain)) +
+         scale.offset;
+}
 
-  for (int line = 0; line < count; line += ROW_ALIGN) {
-    prefetch_ahead (row + line);
+static void
+bytes (WordScale scale, const uint8_t *row, int count, int16_t *units)
+{
+  int x = 0;
+
+  if (count < LANES_16) {
+    uint8_t few[LANES_16] = { 0 };
+    const VecI16 found = units_of_bytes (scale, memcpy (few, row, (size_t) count));
+
+    memcpy (units, &found, (size_t) count * sizeof *units);
+    return;
+  }
+  while (x + CACHE_LINE_BYTES <= count) {
+    prefetch_ahead (row + x);
 #pragma GCC unroll 8
-    for (int x = line; x < line + ROW_ALIGN; x += LANES_16)
-      store_i16 (luma + x,
-          (VecI16) multiply_high_u16 (load_widened_u8 (row + x) << 8, gain) + scale.offset);
+    for (int part = 0; part < CACHE_LINE_BYTES / LANES_16; part++, x += LANES_16)
+      store_i16 (units + x, units_of_bytes (scale, row + x));
+  }
+  /* The last vector may overlap the one before. */
+  for (; x < count; x += LANES_16) {
+    const int at = min_int (x, count - LANES_16);
+
+    store_i16 (units + at, units_of_bytes (scale, row + at));
   }
 }
 
@@ -221,4 +240,4 @@ yuv_chroma (const Format *format, WordScale scale, const ChromaRows *rows, int c
     yuv_chroma_of (CHROMA_PLANAR_FULL_WIDTH, shift, scale, *rows, count, out);
 }
 
-const ReadKernels ISA_NAME (rlx_read_kernels) = { byte_luma, rgb_luma, rgb_chroma, yuv_chroma };
+const ReadKernels ISA_NAME (rlx_read_kernels) = { bytes, rgb_luma, rgb_chroma, yuv_chroma };

@@ -24,9 +24,10 @@ typedef struct {
   const uint8_t *plane[2][2];
 } ChromaRows;
 
-/* Each count is a multiple of ROW_ALIGN. */
 typedef struct {
-  void (*byte_luma) (WordScale scale, const uint8_t *row, int count, int16_t *luma);
+  void (*bytes) (WordScale scale, const uint8_t *row, int count, int16_t *units);
+
+  /* For the rest, each count is a multiple of ROW_ALIGN. */
   void (*rgb_luma) (const Format *format, const RgbWeights *weights, const uint8_t *row, int count,
       int16_t *luma);
   void (*rgb_chroma) (const Format *format, const RgbWeights weights[2], const ChromaRows *rows,

@@ -136,15 +136,20 @@ convert_pixels (const Reader *reader, const uint8_t *row, int count, int16_t *lu
 
   if (format->is_unpacked)
     reader->channel_kernels->luma (format, &reader->channels, row, count, luma);
-  else if (format->family != FAMILY_RGB)
-    reader->kernels->byte_luma (reader->luma, row, count, luma);
   else
     reader->kernels->rgb_luma (format, reader->weights, row, count, luma);
   if (format->has_alpha && !reader->channel_kernels->is_opaque (format, row, count))
     reader->channel_kernels->show_backdrop (format, row, count, luma);
 }
 
-/* For bytes of intensity, and formats that keep each pixel's components together. */
+void
+rlx_reader_bytes (const Reader *reader, int component, int x, int y, int count, int16_t *units)
+{
+  reader->kernels->bytes (component ? reader->chroma : reader->luma,
+      image_row (&reader->image, reader->format.component[component].plane, y) + x, count, units);
+}
+
+/* For formats that keep each pixel's components together. */
 static void
 read_pixel_luma (const Reader *reader, const uint8_t *row, int count, int16_t *luma)
 {
@@ -200,6 +205,10 @@ rlx_reader_luma (const Reader *reader, int x, int y, int count, int16_t *luma, u
   const ptrdiff_t step = reader->format.component[0].step;
   const uint8_t *row = image_row (&reader->image, 0, y) + x * step;
 
+  if (step == 1) {
+    rlx_reader_bytes (reader, 0, x, y, count, luma);
+    return;
+  }
   if (step != 2) {
     read_pixel_luma (reader, row, count, luma);
     return;

@@ -28,6 +28,10 @@ void rlx_reader_init (Reader *reader, const RelaxImage *image, const Levels *lev
 void rlx_reader_luma (
     const Reader *reader, int x, int y, int count, int16_t *luma, uint16_t *spare);
 
+/* For a component that is a plane of bytes. */
+void rlx_reader_bytes (
+    const Reader *reader, int component, int x, int y, int count, int16_t *units);
+
 void rlx_reader_average (int16_t *mean, const int16_t *other, int count);
 
 /* Half-size chroma from x on: the mean of two rows of the planes that hold it. */

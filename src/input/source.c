@@ -69,18 +69,6 @@ rlx_source_read_luma (const Source *source, int worker, int x, int y, int count,
   }
 }
 
-bool
-rlx_source_is_plain (const Source *source)
-{
-  return source->reader.format.component[0].step == 1 && !source->reader.image.interlaced;
-}
-
-void
-rlx_source_read_plain_luma (const Source *source, int x, int y, int count, int16_t *luma)
-{
-  rlx_reader_luma (&source->reader, x, y, count, luma, NULL);
-}
-
 void
 rlx_source_read_chroma (const Source *source, int x, int y, int count, int16_t *cb, int16_t *cr)
 {
@@ -95,4 +83,19 @@ rlx_source_read_chroma (const Source *source, int x, int y, int count, int16_t *
     rows[1] = min_int (2 * rows[1] + !image->interlaced, image->height - 1);
   }
   rlx_reader_chroma (reader, x, rows, count, cb, cr);
+}
+
+bool
+rlx_source_is_plain (const Source *source, int plane)
+{
+  const Format *format = &source->reader.format;
+
+  return format->component[plane].step == 1 && !source->reader.image.interlaced &&
+         (plane == 0 || (format->chroma_shift_x && format->chroma_shift_y));
+}
+
+void
+rlx_source_read_plain (const Source *source, int plane, int x, int y, int count, int16_t *samples)
+{
+  rlx_reader_bytes (&source->reader, plane, x, y, count, samples);
 }

@@ -38,11 +38,11 @@ void rlx_source_open (Source *source, const RelaxImage *image, const RowBands *i
 void rlx_source_read_luma (
     const Source *source, int worker, int x, int y, int count, int16_t *luma);
 
-/* Whether intensity is a plane of bytes, in one field. Reading it then takes no worker's scratch.
- */
-bool rlx_source_is_plain (const Source *source);
-void rlx_source_read_plain_luma (const Source *source, int x, int y, int count, int16_t *luma);
-
-/* As for intensity, in the coordinates of a plane of half the size, rounded up. */
+/* The same, in the coordinates of a plane of half the size, rounded up. */
 void rlx_source_read_chroma (
     const Source *source, int x, int y, int count, int16_t *cb, int16_t *cr);
+
+/* Whether a plane is stored as it is read, a byte for each sample, which needs no scratch. */
+bool rlx_source_is_plain (const Source *source, int plane);
+void rlx_source_read_plain (
+    const Source *source, int plane, int x, int y, int count, int16_t *samples);

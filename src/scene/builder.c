@@ -68,7 +68,7 @@ rlx_scene_builder_new_in_roi (Arena *arena, const Compute *compute, const RelaxI
     .pyramid = rlx_pyramid_new (arena, width, height, n_planes),
     .last_cells = rlx_plane_new (arena, cells_x, cells_y),
     .source = builder->source,
-    .is_kept = rlx_arena_alloc (arena, (size_t) scene->due.height, sizeof (bool)),
+    .keeps_luma = rlx_arena_alloc (arena, (size_t) scene->due.height, sizeof (bool)),
   };
   builder->validity = rlx_validity_finder_new (arena, scene);
   builder->intake =
@@ -157,6 +157,7 @@ read_frame (SceneBuilder *builder, const RelaxImage *image, const RelaxSettings 
     rlx_source_forget (builder->source);
   rlx_source_open (builder->source, &window, scene->roi.is_whole ? NULL : &scene->roi.inside,
       named_codes (settings), &scene->levels);
+  builder->frame.keeps_chroma = frame_must_keep (&builder->frame, &scene->roi, 1);
   rlx_workers_run (&builder->compute->workers, n_tasks, read_task, builder);
   if (!scene->roi.is_whole)
     rlx_workers_run (&builder->compute->workers, n_tasks, finish_task, builder);

@@ -182,8 +182,8 @@ read_luma (Intake *intake, int tile_y, int worker)
   const Plane *luma = &intake->frame->pyramid.at[SCALE_FULL][0];
   const Band rows = plane_band (luma, TILE_HEIGHT, tile_y);
   uint8_t *wait = &intake->frames_to_search[tile_y];
-  bool *is_kept = &intake->frame->is_kept[tile_y];
-  const bool must_keep = !scene->roi.is_whole || !rlx_source_is_plain (intake->frame->source);
+  bool *is_kept = &intake->frame->keeps_luma[tile_y];
+  const bool must_keep = frame_must_keep (intake->frame, &scene->roi, 0);
   /* Where there were stuck pixels in the last frame, there will be again. */
   const bool keeps = must_keep || *is_kept;
 
@@ -237,7 +237,7 @@ void
 rlx_intake_read (Intake *intake, int tile_y, int worker)
 {
   read_luma (intake, tile_y, worker);
-  if (intake->scene->n_planes > 1)
+  if (intake->scene->n_planes > 1 && intake->frame->keeps_chroma)
     read_chroma (intake, tile_y);
 }
 
@@ -252,6 +252,16 @@ make_cells (const Intake *intake, int cell_y, BandList spans, int worker)
   for (const Band *span = spans.first; span < spans.end; span++)
     intake->kernels->quarter (rows, cells_under (*span), cells);
   rlx_validity_look (intake->validity, cell_y, cells, rows);
+  for (int plane = 1; plane < intake->scene->n_planes; plane++) {
+    for (int row = 0; row < 2; row++)
+      rows[row] = frame_row (intake->frame, plane, 2 * cell_y + row, plane_row (&spare, row));
+    for (const Band *span = spans.first; span < spans.end; span++) {
+      const Band own = cells_under (*span);
+
+      intake->kernels->halve (rows[0] + 2 * own.first, rows[1] + 2 * own.first, own.end - own.first,
+          plane_row (&intake->frame->pyramid.at[SCALE_CELL][plane], cell_y) + own.first);
+    }
+  }
 }
 
 void
@@ -259,18 +269,20 @@ rlx_intake_finish (const Intake *intake, int tile_y, int worker)
 {
   const Scene *scene = intake->scene;
   const Pyramid *pyramid = &intake->frame->pyramid;
-  const Plane *luma = pyramid_finest (pyramid, 0);
   const BandList spans = row_bands (&scene->roi.spans, tile_y);
   const Band cells = plane_band (&scene->sigma, TILE_CELLS_Y, tile_y);
 
-  for (int plane = 0; plane < scene->n_planes && !scene->roi.is_whole; plane++)
-    rlx_mirror_fill (plane ? &intake->chroma_mirror : &intake->luma_mirror,
-        pyramid_finest (pyramid, plane), tile_y);
-  if (intake->frame->is_kept[tile_y])
-    intake->kernels->extend_rows (luma, plane_band (luma, TILE_HEIGHT, tile_y));
+  for (int plane = 0; plane < scene->n_planes; plane++) {
+    const Plane *finest = pyramid_finest (pyramid, plane);
+
+    if (!scene->roi.is_whole)
+      rlx_mirror_fill (plane ? &intake->chroma_mirror : &intake->luma_mirror, finest, tile_y);
+    if (frame_keeps (intake->frame, plane, tile_y))
+      intake->kernels->extend_rows (
+          finest, plane_band (finest, TILE_HEIGHT >> finest_scale (plane), tile_y));
+  }
   for (int cell_y = cells.first; cell_y < cells.end; cell_y++)
     make_cells (intake, cell_y, spans, worker);
   for (int plane = 0; plane < scene->n_planes; plane++)
-    rlx_pyramid_reduce (
-        pyramid, intake->compute->isa, plane, plane ? SCALE_HALF : SCALE_CELL, tile_y, spans);
+    rlx_pyramid_reduce (pyramid, intake->compute->isa, plane, SCALE_CELL, tile_y, spans);
 }
