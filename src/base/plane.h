@@ -141,14 +141,6 @@ prefetch_bytes (const void *first, ptrdiff_t count)
     __builtin_prefetch ((const void *) ((uintptr_t) first + (uintptr_t) at));
 }
 
-/* With its padding. */
-static inline void
-plane_prefetch_row (const Plane *plane, int y)
-{
-  prefetch_bytes (
-      plane_row_clamped (plane, y) - ROW_ALIGN, plane->stride * (ptrdiff_t) sizeof *plane->data);
-}
-
 Plane rlx_plane_new (Arena *arena, int width, int height);
 
 /* Sets a band's rows, with their padding. */

@@ -12,9 +12,8 @@
 
 /* Less work than this does not repay waking a thread. */
 #define PIXELS_PER_THREAD 150000
-/* Bridges the step to a pass that follows at once. The other gaps in a frame are far longer than it
- * takes a thread to wake, and spinning through them gains nothing. */
-#define SPIN_NANOSECONDS 20000
+/* About what it takes to wake a thread, and longer than most steps between two passes. */
+#define SPIN_NANOSECONDS 50000
 
 typedef struct Job {
   struct Job *next;

@@ -19,6 +19,7 @@ typedef struct {
 
   const ChainList *list;
   bool warm;
+  int n_areas, borders[RELAX_MAX_THREADS + 1]; /* their rows */
   int first_gap_band;
 } Lines;
 
@@ -50,8 +51,32 @@ create (Arena *arena, const Compute *compute, const Scene *scene, const RelaxSet
 static Area
 area_of (const Lines *lines, int task)
 {
-  return (Area){ lines->redrawn,
-    rlx_band (lines->scene->height, GAP_BAND_ROWS, task, lines->compute->workers.count) };
+  return (Area){ lines->redrawn, { lines->borders[task], lines->borders[task + 1] } };
+}
+
+/* Gives each worker about as many points. */
+static void
+share_out_rows (Lines *lines)
+{
+  const int height = lines->scene->height, n_bands = divide_up (height, GAP_BAND_ROWS);
+  const ChainList *list = lines->list;
+  int points[RELAX_MAX_SIZE / GAP_BAND_ROWS] = { 0 };
+  int64_t total = 0, given = 0;
+
+  lines->n_areas = workers_in_use (&lines->compute->workers);
+  for (const Chain *chain = list->chains; chain < list->chains + list->count && lines->n_areas > 1;
+       chain++) {
+    points[clamp_int ((chain->rows.first + chain->rows.end) / 2, 0, height - 1) / GAP_BAND_ROWS] +=
+        chain->count;
+    total += chain->count;
+  }
+  for (int area = 1, band = 0; area < lines->n_areas; area++) {
+    for (; band + 1 < n_bands && (given + points[band] / 2) * lines->n_areas <= total * area;
+         band++)
+      given += points[band];
+    lines->borders[area] = band * GAP_BAND_ROWS;
+  }
+  lines->borders[lines->n_areas] = height;
 }
 
 static void
@@ -104,8 +129,9 @@ analyse (void *state, const Request *request, RelaxStats *stats)
   lines->list = lines->evidence->find (
       lines->finder, &lines->redrawn, request->settings->sensitivity, rule.trails);
   effort = rlx_chains_relax (lines->relaxer, lines->list, &rule);
-  rlx_workers_run (workers, workers->count, prepare_task, lines);
-  rlx_workers_run (workers, workers->count, draw_task, lines);
+  share_out_rows (lines);
+  rlx_workers_run (workers, lines->n_areas, prepare_task, lines);
+  rlx_workers_run (workers, lines->n_areas, draw_task, lines);
   for (lines->first_gap_band = 0; lines->first_gap_band < 2; lines->first_gap_band++)
     rlx_workers_run (
         workers, divide_up (n_gap_bands - lines->first_gap_band, 2), close_task, lines);

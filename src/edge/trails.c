@@ -52,7 +52,7 @@ clear (const Trails *trails, const Area *area)
   }
 }
 
-static inline __attribute__ ((always_inline)) void
+ALWAYS_INLINE void
 lay_fragment (const Trails *trails, const Area *area, int scale, const Fragment *fragment)
 {
   const Points points = fragment->band->points;
@@ -88,8 +88,10 @@ rlx_trails_lay (const Trails *shared_trails, const Area *shared_area, const Chai
     for (; chain < end && chain->scale == scale; chain++) {
       if (!chain->leaves_trace || !bands_overlap (chain->rows, area.rows))
         continue;
-      for (const Fragment *part = chain->first; part; part = part->next)
-        lay_fragment (&trails, &area, (int) scale, part);
+      for (const Fragment *part = chain->first; part; part = part->next) {
+        if (bands_overlap (part->band->pixels, area.rows))
+          lay_fragment (&trails, &area, (int) scale, part);
+      }
     }
   }
 }

@@ -78,8 +78,7 @@ rlx_scene_builder_new_in_roi (Arena *arena, const Compute *compute, const RelaxI
   builder->noise = rlx_noise_meter_new (arena, compute, scene);
   if (arena->failed)
     return NULL;
-  builder->change = rlx_change_meter_new (
-      arena, compute->isa, scene, &rlx_noise_meter_map (builder->noise)->total);
+  builder->change = rlx_change_meter_new (arena, compute, scene, builder->noise);
   builder->filter = rlx_temporal_filter_new (arena, compute, scene);
   return builder;
 }
@@ -257,8 +256,7 @@ rlx_scene_builder_advance (
       input.changes && !scene->cut
           ? builder->flicker + (input.changes->light.depth - builder->flicker) / FLICKER_FRAMES
           : 0;
-  rlx_noise_meter_update (builder->noise, statistics,
-      input.changes && !scene->cut ? &input.changes->residual[0] : NULL, frames);
+  rlx_noise_meter_update (builder->noise, statistics, input.changes && !scene->cut, frames);
   input.repeats = statistics->repeats;
   rlx_temporal_filter_run (builder->filter, &input);
   publish (builder, statistics, &input, settings->sigma);

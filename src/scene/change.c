@@ -17,6 +17,7 @@
 #define ALLOWANCE_MEDIANS 6.0f
 #define LEAST_ALLOWANCE 0.08f /* for codecs that renew a few blocks at a time */
 #define MOST_ALLOWANCE 0.2f
+#define TILE_ROWS_PER_TASK 4
 #define RENEWED_SHARE 0.7f /* of the details */
 #define RENEWAL_PROBES 64
 #define USUAL_FRAMES 4
@@ -24,19 +25,20 @@
 #define CUT_CHANGE 0.4f
 
 struct ChangeMeter {
+  const Compute *compute;
   const Scene *scene;
+  NoiseMeter *noise;
   const FilterKernels *kernels;
   const PictureKernels *picture_kernels;
-  Plane relit; /* a row of the mean */
+  Plane scratch; /* for each worker, a row of the relit mean and one of tiles */
   const Plane *loudness;
-  Plane least_structure; /* for a row of tiles */
   float *row_gains;
   float usual_peak; /* negative until it is known */
   CellChanges changes;
 };
 
 ChangeMeter *
-rlx_change_meter_new (Arena *arena, Isa isa, const Scene *scene, const Plane *loudness)
+rlx_change_meter_new (Arena *arena, const Compute *compute, const Scene *scene, NoiseMeter *noise)
 {
   ChangeMeter *meter = rlx_arena_alloc (arena, 1, sizeof *meter);
   const Plane *cells = &scene->sigma;
@@ -44,11 +46,12 @@ rlx_change_meter_new (Arena *arena, Isa isa, const Scene *scene, const Plane *lo
   if (!meter)
     return NULL;
   meter->scene = scene;
-  meter->loudness = loudness;
-  meter->least_structure = rlx_plane_new (arena, loudness->width, 1);
-  meter->kernels = ISA_KERNELS (rlx_filter_kernels, isa);
-  meter->picture_kernels = ISA_KERNELS (rlx_picture_kernels, isa);
-  meter->relit = rlx_plane_new (arena, cells->width, 1);
+  meter->compute = compute;
+  meter->noise = noise;
+  meter->loudness = &rlx_noise_meter_map (noise)->total;
+  meter->kernels = ISA_KERNELS (rlx_filter_kernels, compute->isa);
+  meter->picture_kernels = ISA_KERNELS (rlx_picture_kernels, compute->isa);
+  meter->scratch = rlx_plane_new (arena, cells->width, ROWS_APART * compute->workers.capacity);
   meter->row_gains = rlx_arena_alloc (arena, (size_t) cells->height, sizeof (float));
   for (int plane = 0; plane < scene->n_planes; plane++)
     meter->changes.residual[plane] = rlx_plane_new (arena, cells->width, cells->height);
@@ -192,31 +195,55 @@ measure_renewal (ChangeMeter *meter, const Frame *frame, const Details *details,
   return max_float (peak - usual, 0);
 }
 
+typedef struct {
+  const ChangeMeter *meter;
+  const Plane *now, *predicted; /* the cells of each plane */
+  float noise[MAX_PLANES], allowance;
+} Comparing;
+
 static void
-compare_plane (const ChangeMeter *meter, int plane, const Plane *now, const Plane *predicted,
-    float noise, float allowance)
+compare_tiles (const Comparing *comparing, int plane, int tile_y, int worker)
 {
-  CellComparison row = { .least_structure = meter->least_structure.data,
-    .allowance = (int16_t) (32768 * allowance),
+  const ChangeMeter *meter = comparing->meter;
+  const Plane *now = &comparing->now[plane];
+  const Band rows = plane_band (now, TILE_CELLS_Y, tile_y);
+  const int16_t *loudness = plane_row (meter->loudness, tile_y);
+  const float least = STRUCTURE_SIGMAS / SIGMA_ONE * comparing->noise[plane];
+  int16_t *relit = plane_row (&meter->scratch, ROWS_APART * worker),
+          *least_structure = relit + meter->scratch.stride;
+  CellComparison row = { .least_structure = least_structure,
+    .allowance = (int16_t) (32768 * comparing->allowance),
     .is_first_plane = plane == 0 };
 
-  for (int y = 0; y < now->height; y++) {
-    const int16_t *loudness = plane_row (meter->loudness, y / TILE_CELLS_Y);
+  for (int tile = 0, count = meter->loudness->width; tile < count; tile++)
+    least_structure[tile] = (int16_t) min_float (least * (float) loudness[tile], UNITS_MAX);
+  for (int y = rows.first; y < rows.end; y++) {
     const Exposure exposure = as_seen_now (&meter->changes.light, plane, y);
 
-    for (int tile = 0, count = y % TILE_CELLS_Y ? 0 : meter->loudness->width; tile < count; tile++)
-      meter->least_structure.data[tile] = (int16_t) min_float (
-          STRUCTURE_SIGMAS / SIGMA_ONE * noise * (float) loudness[tile], UNITS_MAX);
     for (int near = 0; near < 3; near++)
       row.now[near] = plane_row_clamped (now, y + near - 1);
-    row.predicted = plane_row (predicted, y);
+    row.predicted = plane_row (&comparing->predicted[plane], y);
     if (exposure_changes (exposure)) {
-      meter->picture_kernels->relight (row.predicted, now->width, exposure, meter->relit.data);
-      row.predicted = meter->relit.data;
+      meter->picture_kernels->relight (row.predicted, now->width, exposure, relit);
+      row.predicted = relit;
     }
     row.residual = plane_row (&meter->changes.residual[plane], y);
     row.mismatch = plane_row (&meter->changes.mismatch, y);
     meter->kernels->compare (&row, now->width);
+  }
+}
+
+static void
+compare_task (void *context, int task, int worker)
+{
+  const Comparing *comparing = context;
+  const ChangeMeter *meter = comparing->meter;
+  const Band tiles = plane_band (&meter->scene->due, TILE_ROWS_PER_TASK, task);
+
+  for (int tile_y = tiles.first; tile_y < tiles.end; tile_y++) {
+    for (int plane = 0; plane < meter->scene->n_planes; plane++)
+      compare_tiles (comparing, plane, tile_y, worker);
+    rlx_noise_meter_look_at_change (meter->noise, &meter->changes.residual[0], tile_y, worker);
   }
 }
 
@@ -249,8 +276,10 @@ rlx_change_measure (ChangeMeter *meter, const Frame *frame, const Prediction *pr
   CellPair cells = { meter->scene, &frame->pyramid.at[SCALE_CELL][0], &prediction->cells[0],
     &prediction->ages, window, rlx_noise_of_mean (&noise[0], CELL_SIZE) };
   const Exposure change = rlx_gain_of_frame (&cells);
+  Comparing comparing = {
+    .meter = meter, .now = frame->pyramid.at[SCALE_CELL], .predicted = prediction->cells
+  };
   Details details;
-  float allowance;
 
   cells.known = exposure_then (window, change);
   *light = (Relighting){
@@ -261,15 +290,13 @@ rlx_change_measure (ChangeMeter *meter, const Frame *frame, const Prediction *pr
     .band_share = 1 / (frames + 1),
   };
   light->depth = depth_of (light, statistics->contrast[0]);
-  allowance = measure_allowance (meter, &cells, &details);
+  comparing.allowance = measure_allowance (meter, &cells, &details);
   meter->changes.renewal = measure_renewal (meter, frame, &details, frames < 2);
-  for (int plane = 0; plane < meter->scene->n_planes; plane++) {
-    const float cell_noise =
+  for (int plane = 0; plane < meter->scene->n_planes; plane++)
+    comparing.noise[plane] =
         rlx_noise_of_mean (&noise[plane], (float) (CELL_SIZE >> finest_scale (plane)));
-
-    compare_plane (meter, plane, &frame->pyramid.at[SCALE_CELL][plane], &prediction->cells[plane],
-        cell_noise, allowance);
-  }
+  rlx_workers_run (&meter->compute->workers,
+      divide_up (meter->scene->due.height, TILE_ROWS_PER_TASK), compare_task, &comparing);
   meter->changes.is_cut = is_cut (meter, statistics);
   return &meter->changes;
 }

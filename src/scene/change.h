@@ -2,8 +2,8 @@
 /* How a frame's cells differ from the running mean's, once motion and light are taken out. */
 #pragma once
 
-#include "scene/frame_statistics.h"
 #include "scene/motion.h"
+#include "scene/noise_map.h"
 
 typedef struct ChangeMeter ChangeMeter;
 
@@ -29,9 +29,9 @@ typedef struct {
   bool is_cut;
 } CellChanges;
 
-/* `loudness` is each tile's multiple of the frame's noise, as Scene's sigma. */
+/* The noise meter gives each tile's noise, and is shown each row of tiles' residuals. */
 ChangeMeter *rlx_change_meter_new (
-    Arena *arena, Isa isa, const Scene *scene, const Plane *loudness);
+    Arena *arena, const Compute *compute, const Scene *scene, NoiseMeter *noise);
 
 /* `window` is the change in the units themselves, and `frames` the most that the mean holds. */
 const CellChanges *rlx_change_measure (ChangeMeter *meter, const Frame *frame,

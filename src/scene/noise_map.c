@@ -108,18 +108,17 @@ rlx_noise_meter_look (NoiseMeter *meter, const Frame *frame, int tile_y, int wor
       meter, spare, spare, cells->width, TILE_CELLS_X, plane_row (&meter->coarse, tile_y));
 }
 
-static void
-look_at_change (NoiseMeter *meter, const Plane *residual)
+void
+rlx_noise_meter_look_at_change (NoiseMeter *meter, const Plane *residual, int tile_y, int worker)
 {
-  int16_t *spare[2] = { plane_row (&meter->spare, 0), plane_row (&meter->spare, 1) };
+  int16_t *spare[2] = { plane_row (&meter->spare, ROWS_APART * worker),
+    plane_row (&meter->spare, ROWS_APART * worker + 1) };
 
-  for (int tile_y = 0; tile_y < meter->change.height; tile_y++) {
-    for (int i = 0; i < 2; i++)
-      meter->kernels->quiet_values (tile_row (residual, TILE_CELLS_Y, tile_y, i),
-          tile_row (residual, TILE_CELLS_Y, tile_y, i + 2), residual->width, spare[i]);
-    average_tiles (meter, spare[0], spare[1], residual->width, TILE_CELLS_X,
-        plane_row (&meter->change, tile_y));
-  }
+  for (int i = 0; i < 2; i++)
+    meter->kernels->quiet_values (tile_row (residual, TILE_CELLS_Y, tile_y, i),
+        tile_row (residual, TILE_CELLS_Y, tile_y, i + 2), residual->width, spare[i]);
+  average_tiles (
+      meter, spare[0], spare[1], residual->width, TILE_CELLS_X, plane_row (&meter->change, tile_y));
 }
 
 /* Of the roi's tiles that have any fine detail; 0 if none has. */
@@ -271,19 +270,17 @@ rlx_noise_meter_map (const NoiseMeter *meter)
 
 void
 rlx_noise_meter_update (
-    NoiseMeter *meter, const FrameStatistics *statistics, const Plane *residual, float frames)
+    NoiseMeter *meter, const FrameStatistics *statistics, bool is_compared, float frames)
 {
   const float to_sigma = CELL_SIZE / SMALLER_MEAN / sqrtf (1 + 1 / frames);
   const float least = ROUNDING_NOISE * meter->scene->levels.quantum;
   float change = 0;
 
-  if (!residual) {
-    meter->frame_change = -1;
-  } else {
-    look_at_change (meter, residual);
+  if (is_compared)
     change = to_sigma * median_tile (meter, &meter->change);
-  }
-  if (residual && !statistics->repeats) {
+  else
+    meter->frame_change = -1;
+  if (is_compared && !statistics->repeats) {
     const bool anew = meter->frame_change < 0;
 
     meter->frame_change += anew ? change + 1 : (change - meter->frame_change) / FOLLOWED_FRAMES;

@@ -21,16 +21,19 @@ typedef struct {
 
 NoiseMeter *rlx_noise_meter_new (Arena *arena, const Compute *compute, const Scene *scene);
 
-/* The same for the meter's whole life. */
 /* Follows a change of the working units. */
 void rlx_noise_meter_rescale (NoiseMeter *meter, float gain);
 
+/* The same for the meter's whole life. */
 const NoiseMap *rlx_noise_meter_map (const NoiseMeter *meter);
 
 /* The first witness, for each row of tiles as it is read. */
 void rlx_noise_meter_look (NoiseMeter *meter, const Frame *frame, int tile_y, int worker);
 
-/* `residual` is how the frame's cells of intensity differ from a mean of up to `frames` frames. It
- * is NULL if there is none to compare with. */
+/* The second, from how its cells of intensity differ from the mean's. */
+void rlx_noise_meter_look_at_change (
+    NoiseMeter *meter, const Plane *residual, int tile_y, int worker);
+
+/* `is_compared` if the second witness counts, against a mean of up to `frames` frames. */
 void rlx_noise_meter_update (
-    NoiseMeter *meter, const FrameStatistics *statistics, const Plane *residual, float frames);
+    NoiseMeter *meter, const FrameStatistics *statistics, bool is_compared, float frames);

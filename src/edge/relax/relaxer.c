@@ -3,7 +3,7 @@
 
 /* At least. A batch's columns stay in the nearest cache through every round. */
 #define BATCH_POINTS 1024
-#define CHAINS_PER_TASK 64
+#define CHAINS_PER_TASK 128
 #define MOST_TASKS 64
 
 struct ChainRelaxer {
@@ -14,6 +14,7 @@ struct ChainRelaxer {
   const ChainList *list;
   ChainRule rule;
   int n_tasks;
+  int starts[LINE_SCALES + 1]; /* of the chains of each scale */
   Effort efforts[MOST_TASKS];
 };
 
@@ -61,7 +62,7 @@ relax_batch (const ChainRelaxer *relaxer, Batch batch, Chain **chain, Chain *end
   Effort effort;
 
   batch.scale = first->scale;
-  for (; *chain < end && (*chain)->scale == batch.scale && batch.count < BATCH_POINTS; ++*chain)
+  for (; *chain < end && batch.count < BATCH_POINTS; ++*chain)
     kernels->append (&batch, *chain);
   effort = kernels->decide (&batch, &relaxer->rule);
   for (int at = 0; first < *chain; at += first->count, first++)
@@ -69,16 +70,21 @@ relax_batch (const ChainRelaxer *relaxer, Batch batch, Chain **chain, Chain *end
   return effort;
 }
 
+/* A task takes the same share of each scale, and so stays in one part of the picture. */
 static void
 relax_task (void *context, int task, int worker)
 {
   ChainRelaxer *relaxer = context;
-  const Band share = rlx_band (relaxer->list->count, CHAINS_PER_TASK, task, relaxer->n_tasks);
-  Chain *chain = relaxer->list->chains + share.first, *end = relaxer->list->chains + share.end;
   Effort effort = { 0 };
 
-  while (chain < end)
-    effort = add_efforts (effort, relax_batch (relaxer, relaxer->batches[worker], &chain, end));
+  for (const int *start = relaxer->starts; start < relaxer->starts + LINE_SCALES; start++) {
+    const Band share = rlx_band (start[1] - start[0], 1, task, relaxer->n_tasks);
+    Chain *const chains = relaxer->list->chains + *start, *chain = chains + share.first;
+
+    while (chain < chains + share.end)
+      effort = add_efforts (
+          effort, relax_batch (relaxer, relaxer->batches[worker], &chain, chains + share.end));
+  }
   relaxer->efforts[task] = effort;
 }
 
@@ -102,6 +108,10 @@ rlx_chains_relax (ChainRelaxer *relaxer, const ChainList *list, const ChainRule 
 
   relaxer->list = list;
   relaxer->rule = *rule;
+  for (int scale = 0, end = 0; scale < LINE_SCALES; relaxer->starts[++scale] = end) {
+    while (end < list->count && (int) list->chains[end].scale == scale)
+      end++;
+  }
   relaxer->n_tasks = min_int (divide_up (list->count, CHAINS_PER_TASK), MOST_TASKS);
   rlx_workers_run (&relaxer->compute->workers, relaxer->n_tasks, relax_task, relaxer);
   for (int task = 0; task < relaxer->n_tasks; task++)

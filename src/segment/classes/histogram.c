@@ -14,7 +14,6 @@
 #define COLOUR_BINS 5
 #define FINEST_BIN 0.25f /* quanta; finer ones resolve nothing */
 #define KEY_BITS 10      /* for each plane of colour; bins that far apart are few, and may share */
-#define HASH_MULTIPLIER 2654435761u /* 2^32 over the golden ratio */
 /* Bins are kept for three grades of noise, which part at one and at this many class variances. */
 #define LOOSE_SPREADS 9
 /* Noise explains a sample within this many of its sigmas from a centre. So there is no gain in
@@ -86,7 +85,7 @@ clear_bin (Histogram *histogram, int bin)
 static inline int
 find_bin (Histogram *histogram, uint32_t key)
 {
-  uint32_t slot = (key * HASH_MULTIPLIER >> 16) % HISTOGRAM_SLOTS;
+  uint32_t slot = (key * GOLDEN_STEP >> 16) % HISTOGRAM_SLOTS;
   int bin;
 
   for (; histogram->slots[slot]; slot = (slot + 1) % HISTOGRAM_SLOTS) {
@@ -100,7 +99,7 @@ find_bin (Histogram *histogram, uint32_t key)
   return bin;
 }
 
-static inline __attribute__ ((always_inline)) void
+ALWAYS_INLINE void
 add_samples (Histogram *histogram, const Samples *samples, const Plane *boost, int n_planes,
     float per_unit, float spread, float margin)
 {

@@ -136,7 +136,7 @@ look_at_pixel (AreaMoments *look, const Plane *mean, int x, int y)
   look->variance[OVER_PIXEL] = depth * depth;
 }
 
-static inline __attribute__ ((always_inline)) AreaMoments
+ALWAYS_INLINE AreaMoments
 look_at (const Scene *scene, int plane, unsigned x, unsigned y)
 {
   const int shift = plane > 0, side = CELL_SIZE >> shift;
@@ -239,7 +239,7 @@ relight (Sample *sample, LightChange change, int n_planes)
   sample->variance *= change.exposure.gain * change.exposure.gain;
 }
 
-static inline __attribute__ ((always_inline)) void
+ALWAYS_INLINE void
 prefetch (const Scene *scene, Place at)
 {
   for (int plane = 0; plane < scene->n_planes; plane++) {

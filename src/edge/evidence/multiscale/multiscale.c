@@ -25,6 +25,7 @@ typedef struct {
   Scratch *scratch;
   BandChains *bands; /* of every scale, from the finest */
   int n_bands;
+  BandChains **in_order; /* down the picture, so that a thread stays with its part at every scale */
   ChainList list;
 
   const Plane *redrawn;
@@ -50,7 +51,23 @@ make_bands (Searcher *searcher, Arena *arena)
       most_chains += (size_t) searcher->bands[searcher->n_bands++].most_fragments;
     }
   }
+  searcher->in_order = rlx_arena_alloc (arena, (size_t) n_bands, sizeof (BandChains *));
   searcher->list.chains = rlx_arena_alloc (arena, most_chains, sizeof (Chain));
+}
+
+/* Within each band of the coarsest scale, those of one scale follow each other, and share rows. */
+static void
+order_bands (const Searcher *searcher)
+{
+  const int rows = BAND_ROWS << (LINE_SCALES - 1);
+  BandChains **next = searcher->in_order;
+
+  for (int part = 0; part * rows < searcher->scene->height; part++) {
+    for (BandChains *band = searcher->bands; band < searcher->bands + searcher->n_bands; band++) {
+      if ((band->rows.first << band->scale) / rows == part)
+        *next++ = band;
+    }
+  }
 }
 
 static Thresholds
@@ -118,6 +135,8 @@ create (Arena *arena, const Compute *compute, const Scene *scene)
       .places = rlx_arena_alloc (
           arena, (size_t) searcher->bands->most_points + LONGEST_CHAIN, sizeof (int32_t)),
     };
+  if (!arena->failed)
+    order_bands (searcher);
   rlx_headings_build (searcher->headings, true);
   build_routes (&searcher->routes, true, (int) scratch->ridges.candidates.stride);
   return searcher;
@@ -128,7 +147,7 @@ search_task (void *context, int task, int worker)
 {
   const Searcher *searcher = context;
   Scratch *scratch = &searcher->scratch[worker];
-  BandChains *band = &searcher->bands[task];
+  BandChains *band = searcher->in_order[task];
   Strip strip = { .scale = band->scale,
     .top = band->rows.first,
     .blocks = scratch->blocks,
@@ -153,7 +172,7 @@ static void
 stitch_task (void *context, int task, int worker)
 {
   const Searcher *searcher = context;
-  const BandChains *band = &searcher->bands[task];
+  const BandChains *band = searcher->in_order[task];
 
   if (band->rows.first > 0)
     rlx_seam_stitch (&searcher->scratch[worker].seam, searcher->headings, band - 1, band);
