@@ -257,6 +257,21 @@ test_the_gate_sees_a_change_of_color_alone (void)
   }
 }
 
+/* They are kept only on demand, and at rest few tiles would be drawn again by themselves. */
+static void
+test_labels_are_whole_when_first_asked_for (void)
+{
+  g_autoptr (Grey) clean = grey_new (WIDTH, HEIGHT, 60);
+  g_auto (Camera) camera = camera_new (true, 2, FALSE);
+  g_autoptr (Grey) labels = NULL;
+
+  grey_fill (clean, (Rect){ WIDTH / 2, 0, WIDTH / 2, HEIGHT }, 180);
+  film (&camera, clean, SETTLED);
+  labels = grey_process (camera.engine, clean, RELAX_OUTPUT_LABELS, NULL);
+  for (int y = 0; y < HEIGHT; y++)
+    g_assert_cmpint (*grey_at (labels, WIDTH / 2 - 1, y) | *grey_at (labels, WIDTH / 2, y), ==, RELAX_EDGE_UP);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -269,5 +284,6 @@ main (int argc, char **argv)
   g_test_add_func ("/warm-start/repeats", test_repeated_frames_bring_no_false_edges);
   g_test_add_func ("/warm-start/color-alone", test_the_gate_sees_a_change_of_color_alone);
   g_test_add_func ("/warm-start/new-range", test_a_new_range_keeps_faint_edges);
+  g_test_add_func ("/warm-start/labels-on-demand", test_labels_are_whole_when_first_asked_for);
   return g_test_run ();
 }
