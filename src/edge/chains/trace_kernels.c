@@ -145,10 +145,12 @@ trace (const Routes *routes, const Strip *strip, const ByteMap *candidates, int3
     for (int x = span.first; x < span.end; x += BLOCK_WIDTH) {
       const uint8_t *const end = byte_row (&map, rows.end) + x;
 
-      for (const uint8_t *codes = byte_row (&map, rows.first) + x; codes < end; codes += map.stride) {
+      for (const uint8_t *codes = byte_row (&map, rows.first) + x; codes < end;
+           codes += map.stride) {
         /* A chain takes many of the anchors beside its first. */
         for (uint32_t anchors; (anchors = anchors_at (codes));)
-          trace_from (routes, strip, candidates, (int32_t) (codes - map.data) + __builtin_ctz (anchors), places, chains);
+          trace_from (routes, strip, candidates,
+              (int32_t) (codes - map.data) + __builtin_ctz (anchors), places, chains);
       }
     }
     for (int x = span.first; x < span.end; x += BLOCK_WIDTH) {

@@ -269,7 +269,8 @@ test_labels_are_whole_when_first_asked_for (void)
   film (&camera, clean, SETTLED);
   labels = grey_process (camera.engine, clean, RELAX_OUTPUT_LABELS, NULL);
   for (int y = 0; y < HEIGHT; y++)
-    g_assert_cmpint (*grey_at (labels, WIDTH / 2 - 1, y) | *grey_at (labels, WIDTH / 2, y), ==, RELAX_EDGE_UP);
+    g_assert_cmpint (
+        *grey_at (labels, WIDTH / 2 - 1, y) | *grey_at (labels, WIDTH / 2, y), ==, RELAX_EDGE_UP);
 }
 
 int
