@@ -111,12 +111,6 @@ cells_under (Band columns)
   return (Band){ columns.first / CELL_SIZE, divide_up (columns.end, CELL_SIZE) };
 }
 
-static inline Band
-tiles_under (Band columns)
-{
-  return (Band){ columns.first / TILE_WIDTH, divide_up (columns.end, TILE_WIDTH) };
-}
-
 /* From a pixel to where it was in the last frame. */
 static inline Shift
 scene_shift_at (const Scene *scene, Place pixel)
