@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* Reads a frame, mends it, and makes its coarser scales. Nothing after this depends on the input's
- * format. */
+/* Reads a frame, mends it, and makes its coarser scales. What it does not keep is read again
+ * through frame.h, so nothing after this depends on the input's format. */
 #pragma once
 
 #include "scene/frame.h"

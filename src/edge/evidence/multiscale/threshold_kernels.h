@@ -25,7 +25,7 @@ typedef struct {
   Plane threshold; /* at which a point is as likely an edge as not, its bend aside */
   Plane bold;      /* the same for a line so short that it has no support */
   Plane candidate; /* the least for a point of a chain */
-  Plane anchor;    /* and for one to start from */
+  Plane anchor;    /* and, if it is a candidate, for one to start from */
 } Thresholds;
 
 /* What each stage of a strip's search works from. */
