@@ -24,3 +24,9 @@ resources = executable('resources', 'resources.c',
   dependencies: drive_dep,
 )
 test('resources', resources, suite: 'engine')
+
+workers = executable('workers', 'workers.c',
+  link_args: '-Wl,--wrap=rlx_count_cores',
+  dependencies: [drive_dep, grey_dep],
+)
+test('workers', workers, suite: 'engine', timeout: 120)

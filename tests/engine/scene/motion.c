@@ -215,14 +215,6 @@ test_a_map_is_carried_cell_by_cell (void)
 }
 
 static void
-assert_same_planes (const Plane *a, const Plane *b)
-{
-  for (int y = 0; y < a->height; y++)
-    g_assert_cmpmem (
-        plane_row (a, y), a->width * sizeof *a->data, plane_row (b, y), b->width * sizeof *b->data);
-}
-
-static void
 test_same_on_every_isa (gconstpointer isa)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (6);

@@ -49,6 +49,14 @@ plane_mean (const Plane *plane)
   return plane_mean_in (plane, (Rect){ 0, 0, plane->width, plane->height });
 }
 
+void
+assert_same_planes (const Plane *a, const Plane *b)
+{
+  for (int y = 0; y < a->height; y++)
+    g_assert_cmpmem (
+        plane_row (a, y), a->width * sizeof *a->data, plane_row (b, y), b->width * sizeof *b->data);
+}
+
 double
 rig_error (const Rig *rig, const Grey *clean, Rect area)
 {

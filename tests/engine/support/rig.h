@@ -24,6 +24,8 @@ void rig_show (Rig *rig, const Grey *picture);
 double plane_mean_in (const Plane *plane, Rect area);
 double plane_mean (const Plane *plane);
 
+void assert_same_planes (const Plane *a, const Plane *b);
+
 /* The root mean square of the picture's difference from a grey one, in levels. */
 double rig_error (const Rig *rig, const Grey *clean, Rect area);
 
