@@ -20,7 +20,7 @@ END_COST = 0.7
 POINT_COST = 0.3
 EVIDENCE = {"multiscale": 0, "outlines": 2}  # as in RelaxEvidence
 # The others are positive, and are searched by their logarithms.
-SIGNED = ("bias", "coarse_bias", "coarse_bold_bias", "outline_threshold")
+SIGNED = ("bias", "outline_threshold")
 # The films are too short to show what these cost: lines that appear late, or stay too long.
 KEPT = ("record_octaves", "neutral_record", "record_pace", "moving_pace", "clear_octaves")
 # Beyond these a value would overflow, or buy its score with false lines that no case shows.
