@@ -133,7 +133,6 @@ anchors_at (const uint8_t *codes)
   return anchors;
 }
 
-/* Block by block, as most spans are too narrow for a loop across them. */
 static void
 trace (const Routes *routes, const Strip *strip, const ByteMap *candidates, int32_t *places,
     BandChains *chains)
@@ -142,11 +141,11 @@ trace (const Routes *routes, const Strip *strip, const ByteMap *candidates, int3
   const Band rows = { strip->rows.first - strip->top, strip->rows.end - strip->top };
 
   for (Span span = { 0 }; next_span (&strip->blocks, 0, &span);) {
-    for (int x = span.first; x < span.end; x += BLOCK_WIDTH) {
-      const uint8_t *const end = byte_row (&map, rows.end) + x;
+    for (int row = rows.first; row < rows.end; row++) {
+      const uint8_t *const end = byte_row (&map, row) + span.end;
 
-      for (const uint8_t *codes = byte_row (&map, rows.first) + x; codes < end;
-           codes += map.stride) {
+      for (const uint8_t *codes = byte_row (&map, row) + span.first; codes < end;
+           codes += BLOCK_WIDTH) {
         /* A chain takes many of the anchors beside its first. */
         for (uint32_t anchors; (anchors = anchors_at (codes));)
           trace_from (routes, strip, candidates,
