@@ -116,22 +116,24 @@ deforms (const CameraMotion *camera)
  * roll or a zoom leaves each tile a different remainder, so those are kept, for as long as the
  * frames that they belong to are in the mean. */
 static void
-spread_deformation (const MotionEstimator *estimator, int tile_y, int32_t shifts[2][MOST_TILES])
+spread_camera (const MotionEstimator *estimator, int tile_y, int32_t shifts[2][MOST_TILES])
 {
   const Scene *scene = estimator->scene;
   const int y = tile_y * TILE_HEIGHT + TILE_HEIGHT / 2, count = scene->due.width;
-  const CameraMotion since_last = { estimator->camera.x, estimator->camera.y, scene->camera.roll,
-    scene->camera.zoom };
-  const Displacement first = camera_offset (&since_last, scene, TILE_WIDTH / 2, y);
+  const bool keeps = deforms (&scene->camera);
+  const CameraMotion camera = keeps ? (CameraMotion){ estimator->camera.x, estimator->camera.y,
+    scene->camera.roll, scene->camera.zoom }
+                                    : estimator->camera;
+  const Displacement first = camera_offset (&camera, scene, TILE_WIDTH / 2, y);
   const int16_t *ages = plane_row_clamped (estimator->ages, y / CELL_SIZE) + TILE_CELLS_X / 2;
   const int16_t *inside = plane_row (&scene->roi.tiles, tile_y);
   float kept[MOST_TILES];
 
   for (int tile = 0; tile < count; tile++)
-    kept[tile] = 1 - 1 / (float) ages[tile * TILE_CELLS_X];
+    kept[tile] = keeps ? 1 - 1 / (float) ages[tile * TILE_CELLS_X] : 0;
   for (int axis = 0; axis < 2; axis++) {
     const float start = axis ? first.y : first.x,
-                step = -TILE_WIDTH * (axis ? since_last.roll : since_last.zoom);
+                step = -TILE_WIDTH * (axis ? camera.roll : camera.zoom);
     const float mean = estimator->mean_remainder[axis];
     float *remainders = estimator->remainders[axis] + tile_y * count;
 
@@ -151,17 +153,14 @@ follow_camera_in_row (const MotionEstimator *estimator, int tile_y)
 {
   const Scene *scene = estimator->scene;
   const int16_t *inside = plane_row (&scene->roi.tiles, tile_y);
-  const bool deformed = deforms (&scene->camera);
   const int count = scene->due.width;
   TileMotion *motion = estimator->tiles + tile_y * count;
-  Shift shift = whole_pixels ((Displacement){ -estimator->camera.x, -estimator->camera.y });
   int32_t shifts[2][MOST_TILES];
 
-  if (deformed)
-    spread_deformation (estimator, tile_y, shifts);
+  spread_camera (estimator, tile_y, shifts);
   for (int tile = 0; tile < count; tile++) {
-    if (deformed)
-      shift = (Shift){ (int8_t) shifts[0][tile], (int8_t) shifts[1][tile] };
+    const Shift shift = { (int8_t) shifts[0][tile], (int8_t) shifts[1][tile] };
+
     motion[tile] = inside[tile] ? (TileMotion){ shift, shift, 0 } : (TileMotion){ 0 };
   }
 }
