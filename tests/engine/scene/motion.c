@@ -75,6 +75,26 @@ test_the_camera_is_followed (void)
   }
 }
 
+/* It is lost in the noise between two frames, and shows only once the mean has fallen behind. */
+static void
+test_a_slow_zoom_is_followed (void)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (8);
+  g_autoptr (Rig) rig = rig_new (WIDTH, HEIGHT, rlx_isa_choose ());
+  const Scene *scene = rig->scene;
+  int spread = 0;
+
+  for (int frame = 0; frame < 4 * FRAMES; frame++) {
+    g_autoptr (Grey) clean = view (WIDTH, HEIGHT, (CameraMotion){ 1.5f, 0, 0, 0.0006f }, frame);
+    const TileMotion *row = scene_motion_row (scene, scene->due.height / 2);
+
+    film (rig, clean, rand);
+    if (scene->camera.zoom == 0)
+      spread += row->camera.x - row[scene->due.width - 1].camera.x;
+  }
+  g_assert_cmpint (spread, >, 3);
+}
+
 static void
 test_a_fixed_camera_does_not_move (void)
 {
@@ -244,6 +264,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/motion/camera", test_the_camera_is_followed);
+  g_test_add_func ("/motion/slow-zoom", test_a_slow_zoom_is_followed);
   g_test_add_func ("/motion/fixed-camera", test_a_fixed_camera_does_not_move);
   g_test_add_func ("/motion/subject", test_a_subject_is_followed);
   g_test_add_func ("/motion/new-starts-cold", test_what_is_new_starts_cold);
