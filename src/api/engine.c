@@ -175,8 +175,8 @@ prepare (RelaxEngine *engine, const RelaxImage *input, Change change)
     drop_analyser (engine);
 
   if (!engine->output) {
-    engine->builder = rlx_scene_builder_new_in_roi (
-        &engine->scene_memory, compute, input, &settings->roi, n_planes);
+    engine->builder =
+        rlx_scene_builder_new (&engine->scene_memory, compute, input, &settings->roi, n_planes);
     if (engine->builder) {
       engine->scene = rlx_scene_builder_get (engine->builder);
       engine->output = rlx_output_new (

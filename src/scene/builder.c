@@ -31,14 +31,7 @@ struct SceneBuilder {
 };
 
 SceneBuilder *
-rlx_scene_builder_new (Arena *arena, const Compute *compute, int width, int height, int n_planes)
-{
-  return rlx_scene_builder_new_in_roi (arena, compute,
-      &(RelaxImage){ .width = width, .height = height }, &(RelaxRoi){ 0 }, n_planes);
-}
-
-SceneBuilder *
-rlx_scene_builder_new_in_roi (Arena *arena, const Compute *compute, const RelaxImage *image,
+rlx_scene_builder_new (Arena *arena, const Compute *compute, const RelaxImage *image,
     const RelaxRoi *shapes, int n_planes)
 {
   const Roi roi = rlx_roi_new (arena, shapes, image->width, image->height);

@@ -6,13 +6,9 @@
 
 typedef struct SceneBuilder SceneBuilder;
 
-/* The caller checks the arena. */
-SceneBuilder *rlx_scene_builder_new (
-    Arena *arena, const Compute *compute, int width, int height, int n_planes);
-
-/* The same for part of each frame. */
-SceneBuilder *rlx_scene_builder_new_in_roi (Arena *arena, const Compute *compute,
-    const RelaxImage *image, const RelaxRoi *shapes, int n_planes);
+/* For frames of the size and interlacing of `image`. The caller checks the arena. */
+SceneBuilder *rlx_scene_builder_new (Arena *arena, const Compute *compute, const RelaxImage *image,
+    const RelaxRoi *shapes, int n_planes);
 
 /* The same for the builder's whole life. */
 const Scene *rlx_scene_builder_get (const SceneBuilder *builder);

@@ -4,6 +4,8 @@ engine_sources += files(
   'camera.c',
   'carrier.c',
   'change.c',
+  'change_limits.c',
+  'due.c',
   'frame_statistics.c',
   'gain.c',
   'intake.c',

@@ -4,25 +4,10 @@
 #include <string.h>
 
 #include "scene/carrier.h"
-#include "scene/filter_kernels.h"
+#include "scene/change_limits.h"
+#include "scene/due.h"
 #include "scene/picture_kernels.h"
 
-/* The picture has changed where a sample, a cell or a block of 3x3 cells leaves the mean by this
- * many sigmas of the noise that changes, and by this many quanta. The second is about the faintest
- * step that either analyser shows, spread over that area, and less is a codec's doing. At a key
- * frame, so is this many times the renewal more. */
-typedef struct {
-  float sigmas, quanta, renewals;
-} Threshold;
-
-static const Threshold sample_test = { 6.5f, 6, 8 }, cell_test = { 5, 2.7f, 1.4f },
-                       block_test = { 4.2f, 1.35f, 0.7f };
-
-/* Where a subject moves, change is the rule: the sigmas are multiplied by this, and the quanta
- * do not apply. */
-#define SUBJECT_DISCOUNT 0.65f
-#define MOST_RENEWAL 2.5f /* quanta; more is no codec's doing */
-#define MOVING_INTERVAL 4 /* the most frames that a result is carried along for */
 #define NEAR_ROWS 3
 
 typedef struct {
@@ -39,9 +24,7 @@ struct TemporalFilter {
   Scratch *scratch;
   Carrier *carriers[MAX_PLANES];
   Plane ages;
-  Plane
-      strictness; /* for each tile, in 32768ths: what a difference is multiplied by for the test */
-  Plane no_subject;
+  ChangeLimits limits;
   Plane no_residual; /* a row of zeros, for beyond the frame */
 
   unsigned count; /* of frames since the scene was fresh */
@@ -50,7 +33,6 @@ struct TemporalFilter {
   float repeats;  /* the same of late */
 
   const FilterInput *input;
-  Limit sample_limit, limits[MAX_PLANES][2];
 };
 
 TemporalFilter *
@@ -69,8 +51,7 @@ rlx_temporal_filter_new (Arena *arena, const Compute *compute, const Scene *scen
     .picture_kernels = ISA_KERNELS (rlx_picture_kernels, compute->isa),
     .scratch = scratch,
     .ages = rlx_plane_new (arena, n_cells, scene->sigma.height),
-    .strictness = rlx_plane_new (arena, scene->due.width, scene->due.height),
-    .no_subject = rlx_plane_new (arena, scene->due.width, scene->due.height),
+    .limits = rlx_change_limits_new (arena, scene),
     .no_residual = rlx_plane_new (arena, n_cells, 1),
   };
   for (int worker = 0; worker < compute->workers.capacity; worker++, scratch++) {
@@ -106,9 +87,9 @@ tile_noise (const TemporalFilter *filter, int cell_y, int tile_x)
   const NoiseMap *map = filter->input->noise;
   const int tile_y = cell_y / TILE_CELLS_Y;
 
-  return (TileNoise){ plane_row (&filter->strictness, tile_y) + tile_x,
+  return (TileNoise){ plane_row (&filter->limits.strictness, tile_y) + tile_x,
     plane_row (&map->fixed, tile_y) + tile_x, plane_row (&map->fleeting, tile_y) + tile_x,
-    plane_row (&filter->no_subject, tile_y) + tile_x };
+    plane_row (&filter->limits.no_subject, tile_y) + tile_x };
 }
 
 static int16_t *
@@ -132,7 +113,7 @@ test_cells (const TemporalFilter *filter, const Scratch *scratch, int cell_y)
     for (int near = 0, y = cell_y - 1; near < 3; near++, y++)
       rows[near] = y >= 0 && y < residuals->height ? plane_row (&residuals[plane], y)
                                                    : filter->no_residual.data;
-    filter->kernels->test (rows, &tiles, filter->limits[plane], residuals->width, changed);
+    filter->kernels->test (rows, &tiles, filter->limits.cells[plane], residuals->width, changed);
   }
 }
 
@@ -221,21 +202,10 @@ extend_cells (const TemporalFilter *filter, int cell_y)
         &mean->at[scale][0], plane_band (&mean->at[scale][0], CELL_SIZE >> scale, cell_y));
 }
 
-/* Bands of tiles take turns, which keeps the time of a frame even. They are as high as that
- * allows, since an analyser looks beyond each. */
 static unsigned
 turn_of (const TemporalFilter *filter, int tile_y)
 {
-  const int band = tile_y / max_int (filter->scene->due.height / MEAN_FRAMES, 2);
-
-  return filter->input->all_due ? 0 : filter->count + (unsigned) band;
-}
-
-/* The older a mean, the less a frame changes it, and the longer its result can stand. */
-static int16_t
-oldest_due (unsigned turn)
-{
-  return (int16_t) (turn % 2 ? 2 : turn % 4 ? 4 : turn % MEAN_FRAMES ? 8 : MEAN_FRAMES);
+  return filter->input->all_due ? EVERY_TURN : turn_of_tiles (filter->scene, filter->count, tile_y);
 }
 
 static void
@@ -252,8 +222,8 @@ blend_cells (const TemporalFilter *filter, const Scratch *scratch, int cell_y, B
     .mismatch = plane_row (&input->changes->mismatch, cell_y) + cell,
     .carried_ages = plane_row (input->carried_ages, cell_y) + cell,
     .noise = tile_noise (filter, cell_y, span.first / TILE_WIDTH),
-    .sample_limit = filter->sample_limit,
-    .cell_limit = filter->limits[0][0],
+    .sample_limit = filter->limits.sample,
+    .cell_limit = filter->limits.cells[0][0],
     .most_age = (int16_t) filter->frames,
     .repeats = filter->repeats,
     .peaks = scratch->peaks.data,
@@ -285,36 +255,6 @@ blend_cells (const TemporalFilter *filter, const Scratch *scratch, int cell_y, B
 }
 
 static void
-keep_due_within_roi (const Scene *scene, int tile_y)
-{
-  const int16_t *inside = plane_row (&scene->roi.tiles, tile_y);
-  int16_t *due = plane_row (&scene->due, tile_y);
-
-  for (int tile = 0; tile < scene->due.width; tile++)
-    due[tile] &= inside[tile];
-}
-
-static void
-mark_due_tiles (const TemporalFilter *filter, int16_t *cells, int tile_y)
-{
-  const Scene *scene = filter->scene;
-  const bool moving_are_due = turn_of (filter, tile_y) % MOVING_INTERVAL == 0;
-  const TileMotion *motion = scene_motion_row (scene, tile_y);
-  int16_t *due = plane_row (&scene->due, tile_y);
-
-  filter->picture_kernels->extend (cells, filter->ages.width);
-  for (int tile = 0, count = scene->due.width; tile < count; tile++) {
-    uint64_t words[2];
-
-    memcpy (words, cells + tile * TILE_CELLS_X, sizeof words);
-    due[tile] = (int16_t) (((words[0] | words[1] | motion[tile].subject_cells) != 0) |
-                           (moving_are_due & tile_moves (&motion[tile])));
-  }
-  bridge_tiles (due, scene->due.width);
-  keep_due_within_roi (scene, tile_y);
-}
-
-static void
 blend_tiles (const TemporalFilter *filter, const Scratch *scratch, int task, int tile_y)
 {
   const Scene *scene = filter->scene;
@@ -337,7 +277,8 @@ blend_tiles (const TemporalFilter *filter, const Scratch *scratch, int task, int
       blend_cells (filter, scratch, cell_y, *span, rows);
     extend_cells (filter, cell_y);
   }
-  mark_due_tiles (filter, scratch->due.data, tile_y);
+  filter->picture_kernels->extend (scratch->due.data, filter->ages.width);
+  rlx_due_mark_row (scene, tile_y, turn_of (filter, tile_y), scratch->due.data);
   for (int plane = 0; plane < n_planes; plane++)
     rlx_pyramid_reduce (&scene->picture, filter->compute->isa, plane,
         plane ? SCALE_HALF : SCALE_CELL, tile_y, spans);
@@ -380,54 +321,6 @@ adopt_task (void *context, int tile_y, int worker)
   }
 }
 
-static void
-set_strictness (const TemporalFilter *filter)
-{
-  for (int y = 0; y < filter->strictness.height; y++) {
-    const int16_t *quietness = plane_row (&filter->input->noise->quietness, y);
-    const TileMotion *motion = scene_motion_row (filter->scene, y);
-    int16_t *strictness = plane_row (&filter->strictness, y),
-            *no_subject = plane_row (&filter->no_subject, y);
-
-    for (int x = 0, width = filter->strictness.width; x < width; x++) {
-      strictness[x] =
-          (int16_t) ((float) quietness[x] * (motion[x].subject_cells ? 1 : SUBJECT_DISCOUNT));
-      no_subject[x] = (int16_t) - !motion[x].subject_cells;
-    }
-  }
-}
-
-/* For a sum of `count` differences, each with this much noise. */
-static Limit
-limit_for (const TemporalFilter *filter, Threshold threshold, float noise, float count)
-{
-  /* Short of where a sum saturates. */
-  const float most = 0.9f * INT16_MAX, quantum = filter->scene->levels.quantum;
-  const float renewal = min_float (filter->input->changes->renewal, MOST_RENEWAL * quantum);
-
-  return (Limit){ (int16_t) (SUBJECT_DISCOUNT * min_float (count * threshold.sigmas * noise, most)),
-    (int16_t) (count * (threshold.quanta * quantum + threshold.renewals * renewal)) };
-}
-
-static void
-set_limits (TemporalFilter *filter)
-{
-  const NoiseMap *map = filter->input->noise;
-
-  filter->sample_limit = limit_for (filter, sample_test,
-      max_float (map->noise[0].white[0], map->changing_share * rlx_noise_sigma (&map->noise[0])),
-      1);
-  for (int plane = 0; plane < filter->scene->n_planes; plane++) {
-    const float side = (float) (CELL_SIZE >> finest_scale (plane));
-    const float cell = map->changing_share * rlx_noise_of_mean (&map->noise[plane], side);
-    const float block = map->changing_share * rlx_noise_of_mean (&map->noise[plane], 3 * side);
-
-    filter->limits[plane][0] = limit_for (filter, cell_test, cell, 1);
-    filter->limits[plane][1] = limit_for (filter, block_test, block, 9);
-  }
-  set_strictness (filter);
-}
-
 /* Brightening the mean raises its noise, and a repeated frame brings no new noise to average. */
 static void
 count_frames (TemporalFilter *filter)
@@ -451,9 +344,7 @@ start (TemporalFilter *filter)
   filter->shown = 1;
   filter->frames = filter->repeats = 1;
   rlx_plane_fill (&scene->remembered, (Band){ 0, scene->remembered.height }, 0);
-  rlx_plane_fill (&scene->due, (Band){ 0, scene->due.height }, 1);
-  for (int tile_y = 0; tile_y < scene->due.height; tile_y++)
-    keep_due_within_roi (scene, tile_y);
+  rlx_due_mark_all (scene);
   rlx_plane_fill (&filter->ages, (Band){ 0, filter->ages.height }, 1);
   for (int cell_y = 0; cell_y < scene->sigma.height; cell_y++) {
     const TileNoise noise = tile_noise (filter, cell_y, 0);
@@ -473,7 +364,7 @@ rlx_temporal_filter_run (TemporalFilter *filter, const FilterInput *input)
     start (filter);
   } else {
     count_frames (filter);
-    set_limits (filter);
+    rlx_change_limits_set (&filter->limits, scene, input->noise, input->changes->renewal);
     /* Chroma rounds an odd shift each way in turn. */
     for (int plane = 0; plane < scene->n_planes; plane++)
       rlx_carrier_begin (filter->carriers[plane], plane && filter->count % 2);

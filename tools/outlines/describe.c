@@ -28,7 +28,8 @@ describe (uint8_t *frames, int n_frames, int height, int width, int n_channels, 
 {
   const Compute compute = { rlx_isa_choose (), { 1, 1 } };
   Arena arena = { 0 };
-  SceneBuilder *builder = rlx_scene_builder_new (&arena, &compute, width, height, n_channels);
+  SceneBuilder *builder = rlx_scene_builder_new (&arena, &compute,
+      &(RelaxImage){ .width = width, .height = height }, &(RelaxRoi){ 0 }, n_channels);
   Features *features = rlx_features_new (&arena, &compute, width, height, n_channels);
   const Plane slice = rlx_plane_new (&arena, divide_up (width, NET_CELL), N_FEATURES);
   const bool enough_memory = !arena.failed;

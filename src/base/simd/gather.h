@@ -19,8 +19,8 @@ word_at (const void *base, int32_t offset)
   return word;
 }
 
-/* The four bytes at each offset, which is in bytes and may be odd. Plain loads overlap their
- * misses of the cache better than x86's gathers do. */
+/* The four bytes at each offset, which is in bytes and may be odd. Plain loads are as quick as
+ * x86's gathers, and work everywhere. */
 VECTOR_INLINE VecI32
 gather_words (const void *base, VecI32 offsets)
 {

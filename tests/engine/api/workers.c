@@ -115,7 +115,7 @@ compare_scenes (int n_planes, const RelaxRoi *roi)
   for (int i = 0; i < N_VARIANTS; i++) {
     computes[i] =
         (Compute){ variants[i].is_baseline ? ISA_BASELINE : rlx_isa_choose (), { 1, CORES } };
-    builders[i] = rlx_scene_builder_new_in_roi (
+    builders[i] = rlx_scene_builder_new (
         &arena, &computes[i], &frame_in (variants[i].format, 0)->image, roi, n_planes);
   }
   g_assert_false (arena.failed);

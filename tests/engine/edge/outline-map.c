@@ -44,7 +44,7 @@ map_image (RelaxImage image)
 
   rig->compute = (Compute){ rlx_isa_choose (), { 1, 1 } };
   relax_settings_init (&rig->settings, RELAX_KIND_EDGES);
-  rig->builder = rlx_scene_builder_new (&rig->arena, &rig->compute, image.width, image.height,
+  rig->builder = rlx_scene_builder_new (&rig->arena, &rig->compute, &image, &(RelaxRoi){ 0 },
       image.format == RELAX_FORMAT_RGB ? 3 : 1);
   rig->scene = rlx_scene_builder_get (rig->builder);
   mapper->outlines = rlx_outlines_new (&rig->arena, &rig->compute, rig->scene);

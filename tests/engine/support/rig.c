@@ -10,7 +10,8 @@ rig_new (int width, int height, Isa isa)
 
   rig->compute = (Compute){ isa, { 1, 1 } };
   relax_settings_init (&rig->settings, RELAX_KIND_EDGES);
-  rig->builder = rlx_scene_builder_new (&rig->arena, &rig->compute, width, height, 1);
+  rig->builder = rlx_scene_builder_new (&rig->arena, &rig->compute,
+      &(RelaxImage){ .width = width, .height = height }, &(RelaxRoi){ 0 }, 1);
   g_assert_false (rig->arena.failed);
   rig->scene = rlx_scene_builder_get (rig->builder);
   return rig;
