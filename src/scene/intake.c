@@ -12,14 +12,21 @@
 #define NOISE_PROBES 48
 /* Stuck pixels stay where they are, so rows without any are searched in one frame of this many. */
 #define SEARCH_INTERVAL 8
+/* Some blink, so rows that had one are searched in each of this many frames. */
+#define WATCHED_FRAMES 255
 
 #define RING_ROWS 3
+
+/* In frames. */
+typedef struct {
+  uint8_t wait, watched;
+} Search;
 
 struct Intake {
   const Compute *compute;
   const PictureKernels *kernels;
-  uint8_t *frames_to_search; /* for each row of tiles */
-  Plane rings; /* RING_ROWS rows of intensity for each worker, and CELL_SIZE to spare */
+  Search *searches; /* for each row of tiles */
+  Plane rings;      /* RING_ROWS rows of intensity for each worker, and CELL_SIZE to spare */
 
   Mirror luma_mirror, chroma_mirror;
 
@@ -41,7 +48,7 @@ rlx_intake_new (Arena *arena, const Compute *compute, const Scene *scene, const 
     .compute = compute,
     .kernels = ISA_KERNELS (rlx_picture_kernels, compute->isa),
     .rings = rlx_plane_new (arena, scene->width, ROWS_APART * compute->workers.capacity),
-    .frames_to_search = rlx_arena_alloc (arena, (size_t) scene->due.height, 1),
+    .searches = rlx_arena_alloc (arena, (size_t) scene->due.height, sizeof (Search)),
     .scene = scene,
     .frame = frame,
     .validity = validity,
@@ -181,25 +188,29 @@ read_luma (Intake *intake, int tile_y, int worker)
   const Scene *scene = intake->scene;
   const Plane *luma = &intake->frame->pyramid.at[SCALE_FULL][0];
   const Band rows = plane_band (luma, TILE_HEIGHT, tile_y);
-  uint8_t *wait = &intake->frames_to_search[tile_y];
+  Search *search = &intake->searches[tile_y];
   bool *is_kept = &intake->frame->keeps_luma[tile_y];
   const bool must_keep = frame_must_keep (intake->frame, &scene->roi, 0);
   /* Where there were stuck pixels in the last frame, there will be again. */
   const bool keeps = must_keep || *is_kept;
 
   *is_kept = must_keep;
-  if (!scene->fresh && *wait > 0) {
-    --*wait;
+  if (!scene->fresh && search->wait > 0) {
+    search->wait--;
     for (int y = rows.first; y < rows.end && must_keep; y++)
       read_luma_row (intake, worker, tile_y, y, plane_row (luma, y));
   } else if (read_and_mend (intake, worker, tile_y, keeps)) {
     if (!keeps)
       read_and_mend (intake, worker, tile_y, true);
     *is_kept = true;
-    *wait = 0;
-  } else {
+    *search = (Search){ .watched = WATCHED_FRAMES };
+  } else if (scene->fresh) {
     /* The rows take turns from the start. */
-    *wait = scene->fresh ? (uint8_t) (tile_y % SEARCH_INTERVAL) : SEARCH_INTERVAL - 1;
+    *search = (Search){ .wait = (uint8_t) (tile_y % SEARCH_INTERVAL) };
+  } else if (search->watched > 0) {
+    search->watched--;
+  } else {
+    search->wait = SEARCH_INTERVAL - 1;
   }
 }
 

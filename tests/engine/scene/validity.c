@@ -190,6 +190,26 @@ test_stuck_pixels_are_mended (gconstpointer isa)
 }
 
 static void
+test_a_blinking_pixel_stays_mended (void)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+  g_autoptr (Grey) wall = grey_new (WIDTH, HEIGHT, 60);
+  g_autoptr (Rig) rig = rig_new (WIDTH, HEIGHT, rlx_isa_choose ());
+
+  /* It is on for a frame or two, after ever longer pauses. */
+  for (int pause = 0; pause < 60; pause = 2 * pause + 1) {
+    for (int frame = 0; frame <= pause + pause % 3; frame++) {
+      Grey *picture = grey_noisy (wall, 1, FALSE, rand);
+
+      if (frame >= pause)
+        *grey_at (picture, 50, 50) = 255;
+      show (rig, picture, 1);
+      g_assert_cmpfloat (rig_error (rig, wall, (Rect){ 50, 50, 1, 1 }), <, 4);
+    }
+  }
+}
+
+static void
 test_small_real_things_are_not_mended (void)
 {
   g_autoptr (Rig) rig = rig_new (WIDTH, HEIGHT, rlx_isa_choose ());
@@ -208,6 +228,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/validity/bars", test_bars_are_found);
+  g_test_add_func ("/validity/blinking-pixel", test_a_blinking_pixel_stays_mended);
   g_test_add_func ("/validity/bars-hold-steady", test_bars_hold_steady);
   g_test_add_func ("/validity/round-surround", test_a_round_surround_changes_no_estimate);
   g_test_add_func ("/validity/black-is-not-always-a-surround", test_black_is_not_always_a_surround);
