@@ -48,7 +48,8 @@ class Player:
         return self._shell(filmed.replace("autovideosink", TO_SCREEN))
 
     def run_program(self, heading: str) -> str:
-        program, argument = re.findall(r"^python3 (\S+) (\S+)$", section(PAGE, heading), re.M)[0]
+        command = r"^/usr/bin/python3 (\S+) (\S+)$"
+        program, argument = re.findall(command, section(PAGE, heading), re.M)[0]
         return self._shell(shlex.join([sys.executable, "-B", str(ROOT / program), argument]))
 
     def _last_shown(self) -> Image:
