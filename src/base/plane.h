@@ -134,11 +134,22 @@ plane_row_clamped (const Plane *plane, int y)
 }
 
 /* It cannot fault, so it may run beyond an array. */
-static inline void
+ALWAYS_INLINE void
 prefetch_bytes (const void *first, ptrdiff_t count)
 {
   for (ptrdiff_t at = 0; at < count; at += CACHE_LINE_BYTES)
-    __builtin_prefetch ((const void *) ((uintptr_t) first + (uintptr_t) at));
+    __builtin_prefetch ((const void *) ((uintptr_t) first + (uintptr_t) at), 0, 2);
+}
+
+/* With their padding. The processor foresees neither short rows nor those that are only written. */
+ALWAYS_INLINE void
+plane_prefetch (const Plane *plane, Band rows)
+{
+  const int count = min_int (rows.end, plane->height) - rows.first;
+
+  if (count > 0)
+    prefetch_bytes (plane_row (plane, rows.first) - ROW_ALIGN,
+        count * plane->stride * (ptrdiff_t) sizeof *plane->data);
 }
 
 Plane rlx_plane_new (Arena *arena, int width, int height);

@@ -86,6 +86,7 @@ rlx_trails_lay (const Trails *shared_trails, const Area *shared_area, const Chai
 #pragma GCC unroll 4
   for (Scale scale = SCALE_FULL; scale < LINE_SCALES; scale++) {
     for (; chain < end && chain->scale == scale; chain++) {
+      prefetch_later_chain (chain, end);
       if (!chain->leaves_trace || !bands_overlap (chain->rows, area.rows))
         continue;
       for (const Fragment *part = chain->first; part; part = part->next) {
@@ -94,6 +95,15 @@ rlx_trails_lay (const Trails *shared_trails, const Area *shared_area, const Chai
       }
     }
   }
+}
+
+void
+rlx_trails_prefetch (const Trails *trails, const Strip *strip)
+{
+  const ByteMap *trail = &trails->of[strip->scale];
+
+  prefetch_bytes (byte_row (trail, strip->rows.first / 2),
+      (strip->rows.end - strip->rows.first) / 2 * trail->stride);
 }
 
 /* A row of cells, or the two traces of each in one row of them. */

@@ -18,6 +18,8 @@ Trails rlx_trails_new (Arena *arena, const Scene *scene);
 /* Replaces the trails in an area by those of the relaxed chains. */
 void rlx_trails_lay (const Trails *trails, const Area *area, const ChainList *list);
 
+void rlx_trails_prefetch (const Trails *trails, const Strip *strip);
+
 /* Clears each searched cell of a strip that had a line, which is moved along. */
 void rlx_trails_clear_under (const Trails *trails, const Strip *strip, const Plane *cells);
 

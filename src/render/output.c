@@ -165,10 +165,13 @@ map_task (void *context, int task, int worker)
     const BandList inside = scene_y >= own.first && scene_y < own.end
                                 ? row_bands (&roi->inside, scene_y)
                                 : (BandList){ 0 };
-    const uint8_t *map = inside.first == inside.end ? NULL
-                         : is_made                  ? byte_row (&made, scene_y - own.first)
-                                   : map_row (output, scene_y, is_direct ? row : made.data);
+    const uint8_t *map;
 
+    prefetch_bytes (
+        image_row (output->image, 0, min_int (y + 2, rows.end - 1)), output->image->width);
+    map = inside.first == inside.end ? NULL
+          : is_made                  ? byte_row (&made, scene_y - own.first)
+                                     : map_row (output, scene_y, is_direct ? row : made.data);
     (output->recipe->target == TARGET_ALPHA ? cut_inside : copy_inside) (output, map, inside, row);
   }
 }

@@ -259,6 +259,7 @@ make_cells (const Intake *intake, int cell_y, BandList spans, int worker)
   int16_t *cells = plane_row (&intake->frame->pyramid.at[SCALE_CELL][0], cell_y);
   const int16_t *rows[CELL_SIZE];
 
+  plane_prefetch (&intake->frame->pyramid.at[SCALE_CELL][0], (Band){ cell_y + 1, cell_y + 2 });
   frame_cell_rows (intake->frame, cell_y, &spare, rows);
   for (const Band *span = spans.first; span < spans.end; span++)
     intake->kernels->quarter (rows, cells_under (*span), cells);

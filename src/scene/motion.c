@@ -230,8 +230,13 @@ band_task (void *context, int band, int worker)
   if (!estimator->has_looked)
     rlx_subjects_look (estimator->subjects, band);
   rlx_subjects_search (estimator->subjects, band);
-  for (int tile_y = rows.first; tile_y < rows.end; tile_y++)
+  for (int tile_y = rows.first; tile_y < rows.end; tile_y++) {
+    const Band cells = plane_band (estimator->ages, TILE_CELLS_Y, tile_y);
+
+    plane_prefetch (&scene->picture.at[SCALE_CELL][0], cells);
+    plane_prefetch (estimator->ages, cells);
     follow_camera_in_row (estimator, tile_y);
+  }
   rlx_subjects_offer (estimator->subjects, band, follow_subject, estimator);
   for (int tile_y = rows.first; tile_y < rows.end; tile_y++)
     rlx_predict_tiles (

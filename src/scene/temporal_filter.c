@@ -261,6 +261,7 @@ blend_tiles (const TemporalFilter *filter, const Scratch *scratch, int task, int
   const Band cells = plane_band (&filter->ages, TILE_CELLS_Y, tile_y);
   const BandList spans = row_bands (&scene->roi.spans, tile_y);
   const int n_planes = scene->n_planes;
+  const Plane *halves = &scene->picture.at[SCALE_HALF][0];
   Plane moved[MAX_PLANES];
   AlignedRows rows[MAX_PLANES] = { 0 };
 
@@ -276,6 +277,7 @@ blend_tiles (const TemporalFilter *filter, const Scratch *scratch, int task, int
     for (const Band *span = spans.first; span < spans.end; span++)
       blend_cells (filter, scratch, cell_y, *span, rows);
     extend_cells (filter, cell_y);
+    plane_prefetch (halves, plane_band (halves, CELL_SIZE / 2, cell_y + 1));
   }
   filter->picture_kernels->extend (scratch->due.data, filter->ages.width);
   rlx_due_mark_row (scene, tile_y, turn_of (filter, tile_y), scratch->due.data);

@@ -93,3 +93,21 @@ typedef struct {
   Chain *chains; /* from the finest scale to the coarsest */
   int count;
 } ChainList;
+
+/* For a loop over chains that has come to `chain`. Each starts at a place of its own in memory. */
+ALWAYS_INLINE void
+prefetch_later_chain (const Chain *chain, const Chain *end)
+{
+  const int look_ahead = 4, bytes = 2 * CACHE_LINE_BYTES;
+
+  if (end - chain > look_ahead) {
+    const Fragment *part = chain[look_ahead].first;
+    const Points *points = &part->band->points;
+
+    prefetch_bytes (points->x + part->first, bytes);
+    prefetch_bytes (points->y + part->first, bytes);
+    prefetch_bytes (points->normal + part->first, bytes);
+    prefetch_bytes (points->octaves + part->first, bytes);
+    prefetch_bytes (points->marks + part->first, bytes);
+  }
+}

@@ -53,6 +53,7 @@ void
 rlx_seam_stitch (const Seam *seam, const Heading headings[N_SECTORS], const BandChains *above,
     const BandChains *below)
 {
+  prefetch_bytes (below->fragments, below->n_fragments * (ptrdiff_t) sizeof (Fragment));
   join (seam, headings, above->leaving[SIDE_BOTTOM], below->entering[SIDE_TOP]);
   join (seam, headings, below->leaving[SIDE_TOP], above->entering[SIDE_BOTTOM]);
 }

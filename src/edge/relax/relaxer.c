@@ -62,8 +62,10 @@ relax_batch (const ChainRelaxer *relaxer, Batch batch, Chain **chain, Chain *end
   Effort effort;
 
   batch.scale = first->scale;
-  for (; *chain < end && batch.count < BATCH_POINTS; ++*chain)
+  for (; *chain < end && batch.count < BATCH_POINTS; ++*chain) {
+    prefetch_later_chain (*chain, end);
     kernels->append (&batch, *chain);
+  }
   effort = kernels->decide (&batch, &relaxer->rule);
   for (int at = 0; first < *chain; at += first->count, first++)
     kernels->give_back (&batch, at, first);

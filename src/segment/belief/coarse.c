@@ -99,13 +99,21 @@ rlx_coarse_map_begin (CoarseMap *map, const Labelling *labelling)
   rlx_likelihood_init (&map->likelihood, labelling, true);
 }
 
+static int
+middle_row (const CoarseMap *map, int y)
+{
+  const int side = 1 << map->guide.scale;
+
+  return min_int (y * side + side / 2, map->sites.scene->height - 1);
+}
+
 /* Each site remembers the label of the pixel at its middle, or 255 where that is forgotten. */
 static void
 recall (const CoarseMap *map, int y, const ByteMap *past)
 {
   const Scene *scene = map->sites.scene;
   const int side = 1 << map->guide.scale, last = map->guide.width - 1;
-  const int pixel_y = min_int (y * side + side / 2, scene->height - 1);
+  const int pixel_y = middle_row (map, y);
   const int16_t *restrict remembered = plane_row (&scene->remembered, pixel_y / CELL_SIZE);
   const uint8_t *restrict pixels = byte_row (past, pixel_y);
   uint8_t *restrict sites = byte_row (&map->guide.labels, y);
@@ -118,9 +126,14 @@ recall (const CoarseMap *map, int y, const ByteMap *past)
 void
 rlx_coarse_map_prepare (const CoarseMap *map, int tile_y, const ByteMap *past)
 {
+  const Scene *scene = map->sites.scene;
   const Band rows = plane_band (&map->sites.weights, TILE_HEIGHT >> map->guide.scale, tile_y);
 
   for (int y = rows.first; y < rows.end; y++) {
+    const int next = middle_row (map, y + 1);
+
+    prefetch_bytes (byte_row (past, next), scene->width);
+    plane_prefetch (&scene->remembered, (Band){ next / CELL_SIZE, next / CELL_SIZE + 1 });
     map->kernels->read (&map->sites, &map->likelihood.weighing, y);
     recall (map, y, past);
   }

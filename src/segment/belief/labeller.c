@@ -136,6 +136,9 @@ screen_strip (const Labeller *labeller, int strip_x, int y, LabelSet candidates[
   };
 
   strip.due = choose_blocks (labeller, &strip, &labeller->strips[y * labeller->n_strips + strip_x]);
+  for (int row = 0; row < BLOCK_SIDE && (strip.due || labeller->scene->moves); row++)
+    prefetch_bytes (byte_row (&labeller->labels.map, y * BLOCK_SIDE + row) + strip.x * BLOCK_SIDE,
+        strip.n_blocks * BLOCK_SIDE);
   labeller->kernels->screen (&strip, candidates);
   /* The screen leaves out what propagation would remove. */
   if (labeller->labelling->request->settings->iterations == 0) {

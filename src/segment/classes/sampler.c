@@ -242,6 +242,12 @@ relight (Sample *sample, LightChange change, int n_planes)
 ALWAYS_INLINE void
 prefetch (const Scene *scene, Place at)
 {
+  const Place cell = { at.x / CELL_SIZE, at.y / CELL_SIZE };
+
+  __builtin_prefetch (plane_row (&scene->sigma, cell.y) + cell.x);
+  __builtin_prefetch (plane_row (&scene->validity, cell.y) + cell.x);
+  for (int y = cell.y - 1; y <= cell.y + 1; y++)
+    __builtin_prefetch (plane_row_clamped (&scene->picture.at[SCALE_CELL][0], y) + cell.x);
   for (int plane = 0; plane < scene->n_planes; plane++) {
     const Plane *pixels = pyramid_finest (&scene->picture, plane);
     const Scale scale = finest_scale (plane);

@@ -158,6 +158,8 @@ search_task (void *context, int task, int worker)
   rlx_band_chains_empty (band);
   if (!rlx_worklist_strip (searcher->scene, searcher->redrawn, &strip))
     return;
+  if (searcher->past)
+    rlx_trails_prefetch (searcher->past, &strip);
   searcher->threshold_kernels->judge (&work);
   /* Where there was a line, any candidate is an anchor. */
   if (searcher->past)
