@@ -86,9 +86,9 @@ rlx_trails_lay (const Trails *shared_trails, const Area *shared_area, const Chai
 #pragma GCC unroll 4
   for (Scale scale = SCALE_FULL; scale < LINE_SCALES; scale++) {
     for (; chain < end && chain->scale == scale; chain++) {
-      prefetch_later_chain (chain, end);
       if (!chain->leaves_trace || !bands_overlap (chain->rows, area.rows))
         continue;
+      prefetch_later_chain (chain, end);
       for (const Fragment *part = chain->first; part; part = part->next) {
         if (bands_overlap (part->band->pixels, area.rows))
           lay_fragment (&trails, &area, (int) scale, part);
